@@ -1,0 +1,201 @@
+"""Load the `.sql` files and fill their `$parameters` with tree nodes, never with text."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+import sqlglot
+from sqlglot import exp
+
+Node: TypeAlias = exp.Expr
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table or view, by its full name."""
+
+    namespace: tuple[str, ...]
+    name: str
+
+    def node(self) -> exp.Table:
+        parts = [identifier(part) for part in (self.name, *reversed(self.namespace))]
+        return exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A template with its parameters, and the name of the step that it performs."""
+
+    step: str
+    template: Node
+    parameters: Mapping[str, object] = field(default_factory=dict)
+
+    def tree(self) -> Node:
+        """Built only when needed, so that a query inside a query is copied once."""
+        tree = self.template.copy()
+        if self.parameters:
+            for placeholder in list(tree.find_all(exp.Placeholder)):
+                _fill(placeholder, self.parameters[placeholder.name])
+        return tree
+
+
+def query(name: str, /, **parameters: object) -> Query:
+    """The query in `sql/<name>.sql`, with its parameters."""
+    return _checked(name.rpartition("/")[2], _read(name), parameters, f"sql/{name}.sql")
+
+
+def inline(step: str, template: str, /, **parameters: object) -> Query:
+    """A query too short for a file. The template is our own constant text."""
+    return _checked(step, template, parameters, template)
+
+
+def sql(template: str, /, **parameters: object) -> Node:
+    """An expression that varies too much for a file. The template is our own constant text."""
+    return inline("", template, **parameters).tree()
+
+
+def select_all(relation: Table | Query, step: str = "read") -> Query:
+    return inline(step, "SELECT * FROM $relation AS t", relation=relation)
+
+
+def limited(rows: Query, most: int) -> Query:
+    return inline(rows.step, "SELECT * FROM $rows AS t LIMIT $most", rows=rows, most=most)
+
+
+def union_all(relations: Sequence[Table | Query]) -> Query:
+    """The rows of all the relations, which have the same columns."""
+    parameters = {f"part_{position}": relation for position, relation in enumerate(relations)}
+    return inline(
+        "union", " UNION ALL ".join(f"SELECT * FROM ${name} AS t" for name in parameters), **parameters
+    )
+
+
+def identifier(name: str) -> exp.Identifier:
+    return exp.Identifier(this=name, quoted=True)
+
+
+def column(name: str, table: str | None = None) -> exp.Column:
+    return exp.Column(this=identifier(name), table=table and exp.Identifier(this=table, quoted=False))
+
+
+def columns(names: Iterable[str], table: str | None = None) -> list[Node]:
+    return [column(name, table) for name in names]
+
+
+def named(value: object, name: str) -> Node:
+    return exp.Alias(this=node(value), alias=identifier(name))
+
+
+def cast(value: object, to: str | exp.DataType) -> Node:
+    return exp.Cast(this=node(value), to=exp.DataType.build(to, dialect="duckdb"))
+
+
+def all_of(predicates: Iterable[Node]) -> Node:
+    return balanced(exp.And, list(predicates) or [exp.true()])
+
+
+def any_of(predicates: Iterable[Node]) -> Node:
+    return balanced(exp.Or, list(predicates) or [exp.false()])
+
+
+def balanced(operator: type[exp.Binary], operands: list[Node]) -> Node:
+    """Join the operands in a shallow tree, since parsers limit an expression's depth."""
+    if len(operands) == 1:
+        return operands[0].copy()
+    middle = len(operands) // 2
+    left, right = balanced(operator, operands[:middle]), balanced(operator, operands[middle:])
+    return operator(this=_enclosed(left), expression=_enclosed(right))
+
+
+def case(branches: Iterable[tuple[Node, object]], default: object = None) -> Node:
+    """The value of the first branch whose condition holds."""
+    ifs = [exp.If(this=condition.copy(), true=node(value)) for condition, value in branches]
+    return exp.Case(ifs=ifs, default=node(default)) if ifs else node(default)
+
+
+def at_least(numerator: Node, denominator: Node, threshold: Fraction) -> Node:
+    """`numerator / denominator >= threshold`, compared in integers."""
+    return sql(
+        "CAST($numerator AS DECIMAL(38, 0)) * $q >= CAST($denominator AS DECIMAL(38, 0)) * $p",
+        numerator=numerator,
+        denominator=denominator,
+        p=threshold.numerator,
+        q=threshold.denominator,
+    )
+
+
+def node(value: object) -> Node:
+    """A fresh tree for a table, a query, another tree or a Python value."""
+    match value:
+        case exp.Expr():
+            return value.copy()
+        case Table():
+            return value.node()
+        case Query():
+            return exp.Subquery(this=value.tree())
+        case float():
+            # Typed text is the one spelling that every engine reads as this very double.
+            text = repr(float(value)) if math.isfinite(value) else str(Decimal(value))
+            return cast(text, "DOUBLE")
+        case Decimal():
+            return exp.Literal.number(format(value, "f"))
+        case datetime():
+            return cast(value.isoformat(" "), "TIMESTAMPTZ" if value.tzinfo else "TIMESTAMP")
+        case date() | time():
+            return cast(value.isoformat(), "DATE" if isinstance(value, date) else "TIME")
+        case list():
+            return exp.Array(expressions=[node(element) for element in value])
+        case _:
+            return exp.convert(value)
+
+
+def _checked(step: str, text: str, parameters: Mapping[str, object], origin: str) -> Query:
+    template, names = _parse(text)
+    if mismatched := names ^ parameters.keys():
+        raise TypeError(f"{origin}: missing or unused parameters {sorted(mismatched)}")
+    return Query(step, template, parameters)
+
+
+@cache
+def _read(name: str) -> str:
+    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
+
+
+@cache
+def _parse(text: str) -> tuple[Node, set[str]]:
+    tree = sqlglot.parse_one(text, read="duckdb")
+    for part in tree.walk():
+        part.comments = None
+    return tree, {placeholder.name for placeholder in tree.find_all(exp.Placeholder)}
+
+
+def _fill(placeholder: exp.Placeholder, value: object) -> None:
+    parent = placeholder.parent
+    if isinstance(parent, exp.Table):
+        relation = node(value)
+        relation.set("alias", parent.args.get("alias"))
+        parent.replace(relation)
+    elif isinstance(value, list) and isinstance(parent, exp.Ordered):
+        parent.replace([exp.Ordered(**{**parent.args, "this": node(key)}) for key in value])
+    elif isinstance(value, list):
+        placeholder.replace([node(element) for element in value])
+    elif isinstance(parent, exp.Binary | exp.Unary | exp.Predicate) and not isinstance(parent, exp.Paren):
+        placeholder.replace(_enclosed(node(value)))
+    else:
+        placeholder.replace(node(value))
+
+
+def _enclosed(operand: Node) -> Node:
+    return exp.Paren(this=operand) if isinstance(operand, exp.Binary | exp.Not | exp.Predicate) else operand

@@ -1,0 +1,199 @@
+"""One run's use of a database: its scratch tables, and the tables it will publish."""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+
+from sqlglot import exp
+
+from sqlmine.engines.base import Engine, Row
+from sqlmine.engines.connect import Connection, connect
+from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.publishing import Destination
+from sqlmine.engines.queries import Query, Table, cast, inline, named, node, select_all, sql
+from sqlmine.engines.types import Column
+from sqlmine.errors import QueryError, SqlmineError
+
+log = logging.getLogger("sqlmine")
+
+SCRATCH_PREFIX = "sqlmine_"
+SCRATCH_MARK = "Made by sqlmine: scratch"
+# Up to this many values, rows are written into the SQL rather than sent by the bulk route.
+_INLINE_VALUES = 2_000
+
+
+class Workspace:
+    """Makes the tables of one run, and drops those that it has not published. See `open_workspace`."""
+
+    def __init__(
+        self, engine: Engine, destination: Destination | None = None, keys: Collection[str] = ()
+    ) -> None:
+        self.engine = engine
+        self.started = time.perf_counter()
+        self._destination, self._keys = destination, keys
+        self._results = destination.namespace if destination else engine.temporary
+        self._scratch = engine.scratch_namespace(self._results)
+        self._names = (f"{SCRATCH_PREFIX}{run}_{n}" for run in [secrets.token_hex(6)] for n in count())
+        self._sizes: dict[Table, int | None] = {}
+        self._staged: dict[str, Table] = {}
+        self._sources: list[Table] = []
+
+    def fetch(self, query: Query) -> list[Row]:
+        return self.engine.run(query.step, query)
+
+    def fetch_row(self, query: Query) -> Row:
+        (row,) = self.fetch(query)
+        return row
+
+    def describe(self, relation: Table | Query) -> list[Column]:
+        return self.engine.describe(select_all(relation, "describe"))
+
+    def store(self, query: Query, *, dense_keys: int = 0) -> Table:
+        """Compute a query into a scratch table, now."""
+        table = self._claim(self._scratch, query.step)
+        self._sizes[table] = self.engine.create(table, query, SCRATCH_MARK, dense_keys)
+        return table
+
+    def size(self, table: Table) -> int:
+        size = self._sizes.get(table)
+        if size is None:
+            (size,) = self.fetch_row(inline("size", "SELECT COUNT(*) FROM $table", table=table))
+        return size
+
+    def drop(self, *tables: Table | Query | None) -> None:
+        """Drop those of `tables` that are this run's scratch."""
+        for table in tables:
+            if isinstance(table, Table) and table in self._sizes:
+                self.engine.drop(table)
+                del self._sizes[table]
+
+    def values(self, step: str, columns: Sequence[Column], rows: Sequence[Row]) -> Query:
+        """Rows that Python holds, as something to select from."""
+        if len(rows) * len(columns) > _INLINE_VALUES:
+            return select_all(self._load(step, columns, iter([list(rows)])), step)
+        cells = [
+            exp.Tuple(
+                expressions=[cast(node(value), each.type) for value, each in zip(row, columns, strict=True)]
+            )
+            for row in rows or [(None,) * len(columns)]
+        ]
+        names = [f"c{position}" for position in range(len(columns))]
+        return Query(
+            step,
+            sql(
+                "SELECT $columns FROM $rows AS t WHERE $any_rows",
+                columns=[
+                    named(exp.column(name), each.name) for name, each in zip(names, columns, strict=True)
+                ],
+                rows=Query(step, exp.select("*").from_(exp.values(cells, "v", names))),
+                any_rows=bool(rows),
+            ),
+        )
+
+    def adopt(self, source: object) -> Table | None:
+        """A temporary view of an in-memory object, if the engine can read it where it is."""
+        table = self._claim(self.engine.temporary, "source")
+        if self.engine.adopt(table, source):
+            return table
+        del self._sizes[table]
+        return None
+
+    def bring(self, read: Callable[[Workspace], Table | Query]) -> Table | Query:
+        """What `read` gets from a file or a frame. DuckDB reads it, and other engines load its rows."""
+        if isinstance(self.engine, DuckDB):
+            return read(self)
+        with open_workspace(None, keep_open=False) as local:
+            assert isinstance(local.engine, DuckDB)
+            relation = read(local)
+            return self._load("source", local.describe(relation), local.engine.batches(select_all(relation)))
+
+    def _load(self, step: str, columns: Sequence[Column], batches: Iterator[list[Row]]) -> Table:
+        table = self._claim(self._scratch, step)
+        self.engine.load(table, columns, batches, SCRATCH_MARK)
+        return table
+
+    def protect(self, sources: Collection[Table]) -> None:
+        """Promise not to replace these tables, which the run reads."""
+        self._sources += sources
+        if self._destination:
+            self._destination.check(self._keys, self._sources)
+
+    def stage(self, key: str, query: Query) -> Table:
+        """Compute the table that will be published as `<into>_<key>`."""
+        table = self._staged[key] = self._claim(self._results, key)
+        self._sizes[table] = self.engine.create(table, query, SCRATCH_MARK)
+        return table
+
+    @property
+    def staged(self) -> list[str]:
+        return list(self._staged)
+
+    def publish(self) -> dict[str, Table]:
+        """Swap the staged tables in; with no destination, hand them over as they are."""
+        if self._destination:
+            return self._destination.publish(self._staged, self._sources)
+        for table in self._staged.values():
+            del self._sizes[table]
+        return self._staged
+
+    @property
+    def is_temporary(self) -> bool:
+        return self._destination is None
+
+    def clean(self) -> None:
+        self.drop(*reversed(self._sizes))
+
+    def _claim(self, namespace: tuple[str, ...], step: str) -> Table:
+        # Noted before it is made, so that an interrupt at any moment leaves nothing unknown.
+        table = Table(namespace, f"{next(self._names)}_{step}"[:63])
+        self._sizes[table] = None
+        return table
+
+
+@contextmanager
+def open_workspace(
+    con: Connection | Engine, into: str | None = None, keys: Collection[str] = (), *, keep_open: bool = True
+) -> Iterator[Workspace]:
+    """Connect, check the tables `<into>_<key>` that the run may publish, and tidy up after it.
+
+    A connection that we open stays open for the result, unless the run fails or `keep_open` is false.
+    """
+    if into is not None and con is None:
+        raise SqlmineError("`into` needs `con`: without a database, the results would vanish.")
+    engine = con if isinstance(con, Engine) else connect(con, write=into is not None)
+    try:
+        with engine.session():
+            workspace = Workspace(engine, None if into is None else _checked(engine, into, keys), keys)
+            try:
+                yield workspace
+                workspace.clean()
+            except BaseException:
+                _clean_after_failure(workspace)
+                raise
+    except BaseException:
+        if engine is not con:
+            engine.close(failed=True)
+        raise
+    if not keep_open and engine is not con:
+        engine.close()
+
+
+def _checked(engine: Engine, into: str, keys: Collection[str]) -> Destination:
+    destination = Destination.parse(engine, into)
+    engine.check_writable(destination.namespace)
+    for key in keys:
+        engine.check_name(destination.table(key).name)
+    destination.check(keys, sources=())
+    return destination
+
+
+def _clean_after_failure(workspace: Workspace) -> None:
+    try:
+        workspace.clean()
+    except QueryError as error:  # the first failure is the one to raise
+        log.debug("Scratch tables may remain: %s", error)
