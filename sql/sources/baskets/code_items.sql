@@ -1,0 +1,18 @@
+-- Give every item of every group in $lines an integer code: by group, then the most lines first.
+-- The 63 commonest items of a group are its head, and each has a bit.
+-- One row is one item. Since a line may be repeated, `lines` only bounds the item's count from above.
+WITH counted AS (
+  SELECT $groups, item, CASE WHEN item IS NULL THEN 0 ELSE COUNT(*) END AS lines
+  FROM $lines AS l
+  GROUP BY $groups, item
+), ranked AS (
+  SELECT
+    *,
+    CAST(DENSE_RANK() OVER (ORDER BY $group_order) AS INT) AS group_id,
+    CAST(ROW_NUMBER() OVER (ORDER BY $groups, lines DESC) - 1 AS INT) AS code
+  FROM counted
+), placed AS (
+  SELECT *, code - MIN(code) OVER (PARTITION BY group_id) AS place FROM ranked
+)
+SELECT *, CASE WHEN place < 63 THEN CAST(1 AS BIGINT) << place ELSE 0 END AS head_bit
+FROM placed

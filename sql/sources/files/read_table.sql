@@ -1,0 +1,7 @@
+-- Read the file $path below its first $skip rows, with nothing guessed. $types names the columns.
+-- One row is one row of the file; one with too few or too many cells is an error.
+SELECT *
+FROM READ_CSV(
+  $path, columns = $types, delim = $delimiter, skip = $skip,
+  auto_detect = FALSE, header = FALSE, quote = '"', escape = '"', comment = ''
+)

@@ -1,0 +1,1 @@
+"""Whatever the user has, as coded baskets or a coded decision table."""

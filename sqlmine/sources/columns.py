@@ -1,0 +1,84 @@
+"""Find the user's columns by name, and read their values the same way on every engine."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlmine.engines.queries import Node, cast, column, sql
+from sqlmine.engines.types import Column, Kind
+from sqlmine.errors import SqlmineError, suggest
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The columns that a run reads. Only these are copied, and a file's cells are typed by their role."""
+
+    #: Identify rows; a file's text stays text.
+    keys: Sequence[str] = ()
+    #: Are shown to the user; a file's text stays text unless every cell is a plain integer.
+    labels: Sequence[str] = ()
+    #: May hold numbers, dates or truth values. None stands for all the other columns, less `exclude`.
+    values: Sequence[str] | None = None
+    exclude: Sequence[str] = ()
+
+    def among(self, available: Sequence[Column], hint: str = "") -> list[Column]:
+        """The needed columns, in the source's order."""
+        needed = {find(available, name, hint).name for name in (*self.keys, *self.labels)}
+        chosen = available if self.values is None else [find(available, name, hint) for name in self.values]
+        excluded = {find(available, name, hint).name for name in self.exclude}
+        needed |= {each.name for each in chosen} - excluded
+        if not needed:
+            raise SqlmineError("No column is left to mine: check `columns` and `exclude`.")
+        return [each for each in available if each.name in needed]
+
+
+def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
+    """The column of that name, in any letter case if only one fits."""
+    matches = [each for each in available if each.name == name] or [
+        each for each in available if each.name.casefold() == name.strip().casefold()
+    ]
+    if len(matches) > 1:
+        raise SqlmineError(f"The source has {len(matches)} columns named {name!r}. Rename one of them.")
+    if not matches:
+        raise SqlmineError(
+            f"There is no column {name!r}.{suggest(name, (each.name for each in available))}{hint}"
+        )
+    return matches[0]
+
+
+def refuse_collisions(chosen: Sequence[Column], ours: Collection[str]) -> None:
+    for each in chosen:
+        if each.name.lower() in ours:
+            raise SqlmineError(
+                f"The result has a column {each.name.lower()!r} of its own. Rename yours in a SELECT."
+            )
+
+
+def comparable(of: Column, value: Node | None = None) -> Node:
+    """A column's value with NaN as NULL, and with text compared byte by byte whatever its collation."""
+    value = column(of.name) if value is None else value
+    match of.kind:
+        case Kind.TEXT:
+            return sql('CAST($value AS TEXT) COLLATE "C"', value=value)
+        case Kind.FLOAT:
+            return sql("NULLIF($value, $nan)", value=value, nan=cast("NaN", of.type))
+        case Kind.LIST:
+            raise SqlmineError(f"The column {of.name!r} holds lists. Pass it alone as `item`, or exclude it.")
+        case _:
+            return value
+
+
+def is_missing(of: Column) -> Node:
+    # A bare column lets the engine answer from its statistics.
+    return sql("$value IS NULL", value=comparable(of) if of.kind is Kind.FLOAT else column(of.name))
+
+
+def as_text(of: Column) -> Node:
+    """A column's value as text. A whole float loses its `.0`, which engines and pandas add unevenly."""
+    value = comparable(of)
+    if of.kind is Kind.FLOAT:
+        return sql(
+            "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT)"
+            " ELSE CAST($x AS TEXT) END",
+            x=value,
+        )
+    return cast(column(of.name), "TEXT")

@@ -1,0 +1,141 @@
+"""Delimited text: a table with a header, or one basket a line. Every cell arrives as text."""
+
+from __future__ import annotations
+
+import csv
+import gzip
+import io
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from sqlmine.engines.queries import Query, Table, query, union_all
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import QueryError, SqlmineError, listing
+from sqlmine.sources.columns import Needs
+from sqlmine.sources.layout import HEAD_ROWS, Layout, tidy
+
+if TYPE_CHECKING:
+    from sqlmine.sources.files import File
+
+_DELIMITERS = ",;\t|"
+
+
+def read_table(
+    workspace: Workspace, paths: list[Path], file: File, needs: Needs
+) -> tuple[Query, dict[str, int]]:
+    """The needed columns of the files, which must all have the same ones."""
+    parts: list[Query] = []
+    names: list[str] = []
+    above = 0
+    with _as_utf8(paths, file.encoding) as copies:
+        for path, copy in zip(paths, copies, strict=True):
+            delimiter = file.delimiter or _sniff_delimiter(workspace, copy, file.skip or 0)
+            with copy.open(encoding="utf-8", newline="") as text:
+                reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ")
+                layout = Layout.of(list(islice(reader, (file.skip or 0) + HEAD_ROWS)), file)
+            if names and layout.names != names:
+                raise SqlmineError(f"{str(path)!r} has other columns than {str(paths[0])!r}.")
+            names, above = layout.names, above + layout.rows_above
+            types = exp.Struct(
+                expressions=[
+                    exp.PropertyEQ(this=exp.convert(name), expression=exp.convert("TEXT")) for name in names
+                ]
+            )
+            parts.append(
+                query(
+                    "sources/files/read_table",
+                    path=str(copy),
+                    types=types,
+                    delimiter=delimiter,
+                    skip=layout.start,
+                )
+            )
+        cells, blank = tidy(workspace, union_all(parts), names, needs)
+    return cells, {"text above the header": above, "no values": blank}
+
+
+def read_baskets(workspace: Workspace, paths: list[Path], file: File) -> Table:
+    """A list of items for each line."""
+    skip = (file.skip or 0) + bool(file.header)
+    with _as_utf8(paths, file.encoding) as copies:
+        with copies[0].open(encoding="utf-8") as text:
+            delimiter = file.delimiter or _basket_delimiter("".join(islice(text, skip, skip + 10_000)))
+        cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
+        names = exp.convert([str(copy) for copy in copies])
+        return workspace.store(
+            query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell)
+        )
+
+
+def _sniff_delimiter(workspace: Workspace, path: Path, skip: int) -> str:
+    # Only this much is taken from the sniffer: it would also drop rows that it takes for comments or titles.
+    (delimiter,) = workspace.fetch_row(query("sources/files/sniff_delimiter", path=str(path), skip=skip))
+    return str(delimiter)
+
+
+def _basket_delimiter(head: str) -> str:
+    """A sniffer looks for rows of equal width, which baskets do not have."""
+    marks = Counter(re.sub(r'"[^"]*"', "", head))
+    found = [mark for mark in _DELIMITERS if marks[mark]] or [mark for mark in " " if marks[mark]]
+    if len(found) > 1 or (found == [" "] and not re.fullmatch(r"[\d\s]*", head)):
+        raise SqlmineError(f"It is unclear whether {listing(found)} separates the items. Pass `delimiter`.")
+    return found[0] if found else ","
+
+
+@contextmanager
+def _as_utf8(paths: list[Path], encoding: str | None) -> Iterator[list[Path]]:
+    """Plain UTF-8 copies with plain line ends, and errors in reading them explained."""
+    with TemporaryDirectory(prefix="sqlmine_") as folder:
+        copies = [Path(folder, f"{position}.txt") for position in range(len(paths))]
+        for path, copy in zip(paths, copies, strict=True):
+            _transcode(path, copy, encoding)
+        try:
+            yield copies
+        except (QueryError, csv.Error) as error:
+            raise _explained(error) from None
+
+
+def _transcode(path: Path, copy: Path, encoding: str | None) -> None:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
+            # Despite its home, this function only reads the marks of UTF-8, UTF-16 and UTF-32.
+            codec = encoding or json.detect_encoding(raw.peek(4))
+            with io.TextIOWrapper(raw, codec) as text, copy.open("w", encoding="utf-8", newline="\n") as out:
+                while lines := text.read(1 << 22) + text.readline():
+                    # DuckDB passes over an empty line, but not over one of spaces.
+                    out.write(re.sub(r"(?m)^ +$", "", lines) if " \n" in lines else lines)
+    except UnicodeError:
+        raise SqlmineError(
+            f"{str(path)!r} is not {encoding or 'UTF-8'} text. "
+            "Name its `encoding`, such as 'cp1252' for a file from Western European Windows."
+        ) from None
+    except (OSError, EOFError, LookupError, zlib.error) as error:
+        raise SqlmineError(f"Cannot read {str(path)!r}: {error}") from None
+
+
+def _explained(error: Exception) -> SqlmineError:
+    cause = error.cause if isinstance(error, QueryError) else str(error)
+    if uneven := re.search(r"(?s)Line: (\d+).*Expected Number of Columns: (\d+) Found: (\d+)", cause):
+        return SqlmineError(
+            "Line {} of the file should have {} cells but has {}. Mend it, or pass `delimiter` or `skip`; "
+            "for a file with one basket a line, pass `shape='ragged'`.".format(*uneven.groups())
+        )
+    if unclosed := re.search(r"(?s)Line: (\d+).*unterminated quote", cause):
+        return SqlmineError(
+            f"Line {unclosed[1]} of the file has a quotation mark that does not end its cell."
+        )
+    return (
+        error
+        if isinstance(error, SqlmineError)
+        else SqlmineError(f"The file is not delimited text: {cause}.")
+    )

@@ -1,0 +1,84 @@
+"""Where the table is among a file's rows: its title lines, its header and its blank rows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from sqlmine.engines.queries import Query, all_of, column, inline, named, query, sql
+from sqlmine.engines.types import Column
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.sources.columns import Needs
+
+if TYPE_CHECKING:
+    from sqlmine.sources.files import File
+
+#: How many rows are looked at to find the header.
+HEAD_ROWS = 100
+_HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    #: How many rows come before the first row of data.
+    start: int
+    #: How many rows above the table hold some text.
+    rows_above: int
+
+    @classmethod
+    def of(cls, head: list[list[str]], file: File) -> Layout:
+        rows = [[cell.strip() for cell in row] for row in head]
+        filled = [sum(map(bool, row)) for row in rows]
+        skip = file.skip or 0
+        if not any(filled[skip:]):
+            raise SqlmineError("The file is empty.")
+        # A title fills at most half of the table's width. Without a header, such a row may be data.
+        least = max(filled) // 2 if file.skip is None and file.header is not False else 0
+        first = next(position for position in range(skip, len(rows)) if filled[position] > least)
+        width = max(position + 1 for row in rows[first:] for position, cell in enumerate(row) if cell)
+        above = sum(map(bool, filled[:first]))
+        if file.header is False:
+            return cls([f"column{position + 1}" for position in range(width)], first, above)
+        if file.header is None:
+            _check_is_header(rows[first], rows[first + 1 :])
+        return cls(_names(rows[first][:width]), first + 1, above)
+
+
+def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
+    for position, name in enumerate(names):
+        recurs = any(row[position : position + 1] == [name] for row in rows if row != names)
+        if name and (recurs or re.fullmatch(r"[-+]?[\d.,]*\d", name)):
+            raise SqlmineError(
+                f"The file's first row holds {name!r}, which looks like a value and not a column's name. "
+                "Pass `header=False` if it has no header, `header=True` if it has, "
+                "or `shape='ragged'` if it has one basket a line."
+            )
+
+
+def _names(header: list[str]) -> list[str]:
+    names = [name or f"column{position + 1}" for position, name in enumerate(header)]
+    for name, times in Counter(name.lower() for name in names).items():
+        if times > 1:
+            raise SqlmineError(f"The file has {times} columns named {name!r}. Rename one of them.{_HINT}")
+    return names
+
+
+def tidy(workspace: Workspace, rows: Query, names: list[str], needs: Needs) -> tuple[Query, int]:
+    """Store the needed cells without their padding. Return them, and how many blank rows there were."""
+    needed = needs.among([Column.parse(name, "TEXT") for name in names], _HINT)
+    cells = {name: query("sources/files/trimmed", cell=column(name)).tree() for name in names}
+    stored = workspace.store(
+        query(
+            "sources/files/tidy",
+            rows=rows,
+            cells=[named(cells[each.name], each.name) for each in needed],
+            is_blank=all_of(sql("$cell IS NULL", cell=cell) for cell in cells.values()),
+        )
+    )
+    (blank,) = workspace.fetch_row(inline("blank", "SELECT COUNT(*) FROM $t WHERE sqlmine_blank", t=stored))
+    kept = sql("SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)
+    return Query("cells", kept), blank

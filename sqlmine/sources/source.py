@@ -1,0 +1,100 @@
+"""From whatever the user passed as the source to something that the engine can select from."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from sqlmine.engines.names import looks_like_sql, split_name, users_query
+from sqlmine.engines.queries import Query, Table, columns, inline
+from sqlmine.engines.types import Column
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError, redact, suggest
+from sqlmine.sources.columns import Needs, find
+from sqlmine.sources.files import File, read_file
+
+
+@dataclass(frozen=True)
+class Source:
+    """Rows that can be read more than once, with the columns that the run needs."""
+
+    relation: Table | Query
+    columns: list[Column]
+    #: What `_run` records. Never a query's text, which may hold secrets.
+    description: str
+    #: Rows of a file that are not data, by cause.
+    skipped: dict[str, int] = field(default_factory=dict)
+
+    def column(self, name: str) -> Column:
+        return find(self.columns, name)
+
+
+def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
+    """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
+    if isinstance(source, str) and not ragged:
+        if looks_like_sql(source) and not File(source).paths():
+            return _from_select(workspace, source, needs)
+        if table := workspace.engine.find(split_name(source)):
+            workspace.protect([table])
+            return Source(table, needs.among(workspace.describe(table)), source)
+        if not File(source).paths():
+            raise SqlmineError(
+                f"There is no table, view or file named {source!r}.{_nearest(workspace, source)}"
+            )
+    if isinstance(source, str | os.PathLike | File):
+        return _from_file(workspace, source if isinstance(source, File) else File(source), needs, ragged)
+    if ragged:
+        raise SqlmineError("`shape='ragged'` is for a text file with one basket a line.")
+    return _from_memory(workspace, source, needs)
+
+
+def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
+    verbatim, tree = users_query(text, workspace.engine.dialect)
+    named = [[part.name for part in table.parts] for table in tree.find_all(exp.Table) if table.name]
+    workspace.protect([table for parts in named if (table := workspace.engine.find(parts))])
+    copy = _copy(workspace, Query("source", verbatim), needs)
+    return Source(copy, workspace.describe(copy), "a query")
+
+
+def _from_file(workspace: Workspace, file: File, needs: Needs, ragged: bool) -> Source:
+    skipped: dict[str, int] = {}
+
+    def read(local: Workspace) -> Table | Query:
+        relation, not_data = read_file(local, file, needs, ragged=ragged)
+        skipped.update(not_data)
+        return relation
+
+    relation = workspace.bring(read)
+    return Source(relation, workspace.describe(relation), redact(os.fspath(file.path)), skipped)
+
+
+def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
+    kind = type(source).__name__
+
+    def read(local: Workspace) -> Table:
+        if view := local.adopt(source):
+            return _copy(local, view, needs)
+        raise SqlmineError(
+            f"A {kind} cannot be a source. Pass a table's name, a SELECT, a file's path or a DataFrame."
+        )
+
+    view = workspace.adopt(source)
+    relation = _copy(workspace, view, needs) if view else workspace.bring(read)
+    return Source(relation, workspace.describe(relation), f"a {kind}")
+
+
+def _copy(workspace: Workspace, relation: Table | Query, needs: Needs) -> Table:
+    """Run it once: a query or a stream may not give the same rows twice."""
+    needed = columns(each.name for each in needs.among(workspace.describe(relation)))
+    return workspace.store(
+        inline("source", "SELECT $needed FROM $source AS s", needed=needed, source=relation)
+    )
+
+
+def _nearest(workspace: Workspace, name: str) -> str:
+    if "." in name or os.sep in name:
+        return ""
+    engine = workspace.engine
+    return suggest(name, (entry.table.name for entry in engine.entries(engine.namespace([]))))
