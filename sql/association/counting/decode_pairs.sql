@@ -1,0 +1,12 @@
+-- Undo list_pairs for the pair $counts, and put each pair in the order of the frequent $items.
+-- One row is one pair of frequent items that was counted.
+WITH coded AS (
+  SELECT pair // $width AS a, pair // $width - pair % $width AS b, count FROM $counts AS c
+)
+SELECT
+  LEAST(x.item_id, y.item_id) AS prefix_id,
+  GREATEST(x.item_id, y.item_id) AS item_id,
+  CAST(c.count AS BIGINT) AS count
+FROM coded AS c
+JOIN $items AS x ON x.code = c.a
+JOIN $items AS y ON y.code = c.b

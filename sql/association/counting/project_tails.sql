@@ -1,0 +1,40 @@
+-- Complete the $heads of project_heads with the $partners outside the head. Few of the trimmed $baskets
+-- hold one, and each that does moves its weight from its head-only mask to its whole mask.
+-- $tail names the words after word 0; $tail_union combines them and $no_tail sets them to zero.
+-- No anchor or partner concerned has a code below $least_code.
+-- One row stands for `weight` baskets that hold one anchor and the same partners.
+WITH anchors AS (
+  SELECT anchor_code, anchor_id, BIT_OR(w0) AS w0
+  FROM $partners AS p
+  GROUP BY anchor_code, anchor_id
+  HAVING MAX(word) > 0
+), firsts AS (
+  SELECT basket_id, head, weight, codes, UNNEST(codes) AS code
+  FROM (
+    SELECT rowid AS basket_id, head, weight, LIST_FILTER(codes, lambda x: x >= $least_code) AS codes
+    FROM $baskets AS b
+  ) AS rare
+), seconds AS (
+  SELECT
+    f.basket_id, a.anchor_id, f.head & a.w0 AS w0, f.weight,
+    CAST(f.code AS BIGINT) * ($width + 1) AS start, UNNEST(f.codes) AS code
+  FROM firsts AS f
+  JOIN anchors AS a ON a.anchor_code = f.code
+), whole AS (
+  SELECT s.anchor_id, s.w0, $tail_union, s.weight
+  FROM seconds AS s
+  JOIN (SELECT * FROM $partners AS p WHERE word > 0) AS p ON p.pair = s.start - s.code
+  GROUP BY s.basket_id, s.anchor_id, s.w0, s.weight
+), merged AS (
+  SELECT anchor_id, w0, $tail, SUM(weight) AS weight FROM whole GROUP BY anchor_id, w0, $tail
+), moves AS (
+  SELECT * FROM $heads AS h
+  UNION ALL
+  SELECT anchor_id, w0, $no_tail, -weight FROM merged
+  UNION ALL
+  SELECT anchor_id, w0, $tail, weight FROM merged
+)
+SELECT itemset_id, w0, $tail, CAST(SUM(weight) AS BIGINT) AS weight
+FROM moves
+GROUP BY itemset_id, w0, $tail
+HAVING SUM(weight) > 0

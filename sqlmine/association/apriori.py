@@ -1,0 +1,174 @@
+"""Apriori's level loop (Agrawal and Srikant, 1994).
+
+It differs from the paper in two ways. Items are joined rarest first, which makes fewer candidates,
+unless a trace is wanted. And pairs are counted without being listed first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlmine.association.counting import SupportCounter
+from sqlmine.association.threshold import Threshold
+from sqlmine.engines.queries import Query, Table, columns, inline, limited, query, union_all
+from sqlmine.engines.workspace import Workspace, log
+from sqlmine.errors import BudgetError
+from sqlmine.sources.baskets import Baskets
+
+#: A level may have this many candidates for each itemset of the budget.
+CANDIDATES_PER_ITEMSET = 2
+
+
+@dataclass(frozen=True)
+class Search:
+    threshold: Threshold
+    max_length: int | None
+    max_itemsets: int
+    trace: bool = False
+
+
+@dataclass
+class Level:
+    """The frequent itemsets of one size."""
+
+    workspace: Workspace
+    size: int
+    itemsets: Table
+    previous: Level | None = None
+    candidates: Table | Query | None = None
+
+    def __post_init__(self) -> None:
+        siblings = query("association/apriori/count_siblings", itemsets=self.itemsets)
+        #: How many itemsets there are, and how many candidates they join into.
+        self.count, self.joinable = (int(total or 0) for total in self.workspace.fetch_row(siblings))
+        log.info("Level %d: %s frequent", self.size, f"{self.count:,}")
+
+    @cached_property
+    def subsets(self) -> Table | Query:
+        if self.previous is None:
+            return query("association/apriori/item_subsets", items=self.itemsets)
+        return self.workspace.store(
+            query(
+                "association/apriori/link_subsets",
+                itemsets=self.itemsets,
+                parents=self.previous.itemsets,
+                parents_subsets=self.previous.subsets,
+            )
+        )
+
+
+class Apriori:
+    """One search. Creating it runs it; `levels` then holds the frequent itemsets."""
+
+    def __init__(self, workspace: Workspace, baskets: Baskets, search: Search) -> None:
+        self.workspace, self.baskets, self.search = workspace, baskets, search
+        self.traces: list[Table] = []
+        self._counter = SupportCounter(workspace, baskets, search.threshold, counts_all=search.trace)
+
+        level = self._frequent_items()
+        self.levels = [level]
+        while level.joinable and level.size != search.max_length:
+            joined = self._join(level)
+            candidates = self._prune(joined, level)
+            counts = self._count(candidates, level)
+            if search.trace:
+                self._trace(joined, candidates, counts, level)
+            level = self._keep_frequent(candidates, counts, level)
+            self.levels.append(level)
+            self._spend(self.count, search.max_itemsets, "frequent itemsets", level.size)
+
+    @property
+    def items(self) -> Table:
+        return self.levels[0].itemsets
+
+    @property
+    def count(self) -> int:
+        return sum(level.count for level in self.levels)
+
+    def itemsets(self) -> Query:
+        """The itemsets of every level, with their sizes."""
+        names = ("itemset_id", "parent_id", "item_id", "group_id", "items", "count")
+        return union_all([_with_size(level.itemsets, level.size, names) for level in self.levels])
+
+    def candidates(self) -> Query:
+        """The group and size of every candidate that had to be listed to be counted."""
+        none = limited(_with_size(self.items, 1, ["group_id"]), 0)
+        listed = [(level.candidates, level.size) for level in self.levels[2:] if level.candidates]
+        return union_all([none, *(_with_size(candidates, size, ["group_id"]) for candidates, size in listed)])
+
+    def _frequent_items(self) -> Level:
+        counts = self._counter.count_items()
+        if self.search.trace:
+            self.traces.append(self.workspace.store(query("association/apriori/trace_items", counts=counts)))
+        order = columns(["item"] if self.search.trace else ["count", "item"])
+        items = self.workspace.store(query("association/apriori/frequent_items", counts=counts, order=order))
+        level = Level(self.workspace, 1, items)
+        self._spend(level.count, self.search.max_itemsets, "frequent itemsets", 1)
+        return level
+
+    def _join(self, level: Level) -> Query:
+        if level.size > 1 or self.search.trace:
+            self._spend(
+                level.joinable,
+                CANDIDATES_PER_ITEMSET * self.search.max_itemsets,
+                "candidates",
+                level.size + 1,
+            )
+        return query("association/apriori/join_candidates", itemsets=level.itemsets)
+
+    def _prune(self, joined: Query, level: Level) -> Table | Query:
+        if level.size == 1:  # both subsets of a pair are the items that were joined
+            return joined
+        return self.workspace.store(
+            query(
+                "association/apriori/prune_candidates",
+                joined=joined,
+                itemsets=level.itemsets,
+                subsets=level.subsets,
+            )
+        )
+
+    def _count(self, candidates: Table | Query, level: Level) -> Query:
+        if level.size == 1:
+            return self._counter.count_pairs(self.items)
+        return self._counter.count_candidates(candidates, level.itemsets, self.items)
+
+    def _keep_frequent(self, candidates: Table | Query, counts: Query, level: Level) -> Level:
+        frequent = query(
+            "association/apriori/keep_frequent",
+            counts=counts,
+            prefixes=level.itemsets,
+            items=self.items,
+            last_id=self.count,
+        )
+        itemsets = self.workspace.store(limited(frequent, self.search.max_itemsets - self.count + 1))
+        return Level(self.workspace, level.size + 1, itemsets, level, candidates)
+
+    def _trace(self, joined: Query, candidates: Table | Query, counts: Query, level: Level) -> None:
+        fates = query(
+            "association/apriori/trace_candidates",
+            size=level.size + 1,
+            joined=joined,
+            candidates=candidates,
+            counts=counts,
+            prefixes=level.itemsets,
+            items=self.items,
+        )
+        self.traces.append(self.workspace.store(fates))
+
+    def _spend(self, amount: int, budget: int, what: str, size: int) -> None:
+        if amount > budget:
+            shorter = f", set `max_length={size - 1}`" if size > 1 else ""
+            raise BudgetError(
+                f"At size {size} there are more than {budget:,} {what}. "
+                f"Raise the threshold from {self.search.threshold}{shorter}, "
+                f"mine fewer items, or raise the budget `max_itemsets={self.search.max_itemsets}`."
+            )
+
+
+def _with_size(relation: Table | Query, size: int, names: Iterable[str]) -> Query:
+    return inline(
+        "level", "SELECT $size AS size, $names FROM $t AS t", size=size, names=columns(names), t=relation
+    )

@@ -1,0 +1,147 @@
+"""Support counting over a database that shrinks at each level. docs/architecture.md has the plan.
+
+Single items and pairs are counted from each basket's list of codes. From size 3 on, each prefix has
+its baskets as merged bit masks, cut down to the items that its candidates ask about.
+"""
+
+from __future__ import annotations
+
+from sqlmine.association.masks import Mask
+from sqlmine.association.threshold import Threshold
+from sqlmine.engines.queries import Query, Table, inline, query, sql
+from sqlmine.engines.workspace import Workspace
+from sqlmine.sources.baskets import Baskets
+
+_HEAD_ITEMS = 63
+# Counters are quick while they fit in the processor's cache: up to 2 ** 20 pairs get one each.
+_CACHED_BITS = 20
+_BUCKET_BITS = range(16, 24)
+
+
+class SupportCounter:
+    """Gives the counts of each level in turn. With `counts_all`, also those below the threshold."""
+
+    def __init__(
+        self, workspace: Workspace, baskets: Baskets, threshold: Threshold, *, counts_all: bool
+    ) -> None:
+        self._workspace, self._items = workspace, baskets.items
+        self._thresholds = workspace.store(
+            query(
+                "association/counting/set_thresholds",
+                groups=baskets.groups,
+                items=baskets.items,
+                p=threshold.share.numerator,
+                q=threshold.share.denominator,
+                min_count=threshold.count,
+                shortlists_all=counts_all,
+            )
+        )
+        extremes = sql("SELECT MAX(shortlisted), MAX(cutoff), MIN(min_count) FROM $t", t=self._thresholds)
+        self._width, self._cutoff, least = (n or 1 for n in workspace.fetch_row(Query("extremes", extremes)))
+        self._least_count = 1 if counts_all else least
+        shortlist = {"baskets": baskets.rows, "thresholds": self._thresholds}
+        if self._width <= _HEAD_ITEMS:
+            self._baskets = workspace.store(
+                query("association/counting/merge_baskets", items=self._items, **shortlist)
+            )
+            self._count = sql("SUM(weight)")
+        else:
+            self._baskets = workspace.store(query("association/counting/trim_baskets", **shortlist))
+            self._count = sql("COUNT(*)")
+        self._masks: Table | None = None
+
+    def count_items(self) -> Query:
+        return query(
+            "association/counting/count_items",
+            baskets=self._baskets,
+            items=self._items,
+            thresholds=self._thresholds,
+        )
+
+    def count_pairs(self, items: Table) -> Query:
+        """Count the pairs that occur, never a table of all that could.
+
+        When there are too many to count in an array, count hash buckets of them first, and then only
+        the pairs of frequent buckets (Park, Chen and Yu, 1995).
+        """
+        possible = self._cutoff * self._width
+        buckets = possible if possible <= 2**_CACHED_BITS else min(possible, self._buckets())
+        pairs = query("association/counting/list_pairs", baskets=self._baskets, width=self._width)
+        common = {"pairs": pairs, "buckets": buckets, "count": self._count, "min_count": self._least_count}
+        counts = self._workspace.store(
+            query("association/counting/count_buckets", **common), dense_keys=buckets
+        )
+        if buckets < possible:
+            counts = self._workspace.store(
+                query("association/counting/recount_pairs", frequent=counts, **common)
+            )
+        return query("association/counting/decode_pairs", counts=counts, items=items, width=self._width)
+
+    def _buckets(self) -> int:
+        """As few as keep the average bucket well below the threshold."""
+        asked = inline(
+            "size_pairs",
+            "SELECT SUM(ARRAY_LENGTH(codes) * (ARRAY_LENGTH(codes) - 1.0) / 2) FROM $t",
+            t=self._baskets,
+        )
+        (occurrences,) = self._workspace.fetch_row(asked)
+        bits = (3 * int(occurrences or 0) // self._least_count).bit_length()
+        return (1 << min(max(bits, _BUCKET_BITS.start), _BUCKET_BITS.stop - 1)) - 3
+
+    def count_candidates(self, candidates: Table | Query, prefixes: Table, items: Table) -> Query:
+        """Count a level of size 3 or more."""
+        parents = self._masks or self._project(candidates, prefixes, items)
+        mask, common = self._mask, {"candidates": candidates, "partners": self._partners}
+        self._masks = self._workspace.store(
+            query(
+                "association/counting/narrow_masks",
+                masks=parents,
+                prefixes=prefixes,
+                words=mask.columns(),
+                union=mask.union("p"),
+                last_item=mask.renamed("p", "last_"),
+                intersection=mask.intersection("m", "c"),
+                holds_last_item=mask.overlaps("m", "c", "last_"),
+                holds_any_wanted=mask.overlaps("m", "c"),
+                **common,
+            )
+        )
+        self._workspace.drop(parents)
+        holds_item = mask.overlaps("m", "a")
+        return query("association/counting/count_support", masks=self._masks, holds_item=holds_item, **common)
+
+    def _project(self, candidates: Table | Query, pairs: Table, items: Table) -> Table:
+        """Leave the lists of codes for masks, one set of them for each anchor."""
+        store = self._workspace.store
+        placed = store(
+            query("association/counting/place_partners", candidates=candidates, pairs=pairs, items=items)
+        )
+        extent = sql(
+            "SELECT MAX(word), MIN(LEAST(code, anchor_code)) FILTER (WHERE word > 0) FROM $t", t=placed
+        )
+        tail_words, least_code = self._workspace.fetch_row(Query("extent", extent))
+        self._mask = Mask.of_words(1 + (tail_words or 0))
+        self._partners = store(
+            query(
+                "association/counting/spread_partners",
+                partners=placed,
+                words=self._mask.with_one_bit(),
+                width=self._width,
+            )
+        )
+        tail = self._mask.tail
+        common = {"baskets": self._baskets, "partners": self._partners, "no_tail": tail.zero()}
+        masks = query("association/counting/project_heads", count=self._count, **common)
+        if tail_words:
+            masks = query(
+                "association/counting/project_tails",
+                heads=masks,
+                tail=tail.columns(),
+                tail_union=tail.union("p"),
+                least_code=least_code,
+                width=self._width,
+                **common,
+            )
+        projected = store(masks)
+        self._workspace.drop(placed, self._baskets)
+        return projected

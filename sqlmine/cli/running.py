@@ -1,0 +1,112 @@
+"""Run a public function for a command: results to standard output, all else to standard error."""
+
+from __future__ import annotations
+
+import logging
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import sqlmine
+from sqlmine.cli.options import FILE_OPTIONS
+from sqlmine.report.values import visible
+
+if TYPE_CHECKING:
+    from sqlmine.engines.base import Row
+    from sqlmine.results import Result
+
+_TABLE_ROWS = 20
+
+
+def run(function: Callable[..., Result], options: dict[str, Any]) -> None:
+    """Call `function` with the options that were given, and print its result."""
+    form, key, limit = (options.pop(name) for name in ("form", "key", "limit"))
+    with reporting(options.pop("show_sql")):
+        with progress():
+            result = function(**keywords(options))
+        with result:
+            if form == "table":
+                limit = _TABLE_ROWS if limit is None else limit
+            is_preview = form == "table" and key is None
+            header, rows = result.preview(limit) if is_preview else result.rows(key or result.main, limit)
+            say(f"{result.title()}.", *result.remarks())
+            print_rows(header, rows, form)
+
+
+def keywords(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given, with those about the file moved into the source."""
+    given = {name: value for name, value in options.items() if value is not None and value != ()}
+    if about_file := {name: given.pop(name) for name in FILE_OPTIONS if name in given}:
+        if about_file.get("delimiter") == r"\t":
+            about_file["delimiter"] = "\t"
+        given["source"] = sqlmine.File(given["source"], **about_file)
+    return given
+
+
+def print_rows(header: list[str], rows: list[Row], form: str) -> None:
+    from sqlmine.report import export
+
+    if form == "table":
+        from rich.console import Console
+
+        from sqlmine.report.terminal import table
+
+        Console(width=None if sys.stdout.isatty() else 200).print(table(header, rows))
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+        (export.write_csv if form == "csv" else export.write_json)(header, rows, sys.stdout)
+
+
+def say(*sentences: str) -> None:
+    click.echo(visible(" ".join(sentences)), err=True)
+
+
+@contextmanager
+def reporting(show_sql: bool = False) -> Iterator[None]:
+    """Print the library's messages, and turn its errors into one line and an exit status."""
+    log, handler = logging.getLogger("sqlmine"), _Printer()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    logging.getLogger("sqlmine.sql").setLevel(logging.DEBUG if show_sql else logging.NOTSET)
+    try:
+        yield
+    except sqlmine.SqlmineError as error:
+        raise click.ClickException(_for_terminal(str(error))) from None
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        sys.exit(130)
+    finally:
+        log.removeHandler(handler)
+
+
+def progress() -> Any:
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status("Working")
+
+
+class _Printer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(_for_terminal(record.getMessage(), record.name == "sqlmine"), file=sys.stderr)
+
+
+def _for_terminal(message: str, has_keywords: bool = True) -> str:
+    """Messages name Python's keywords in backticks; a command's user knows them as options."""
+    if has_keywords:
+        message = re.sub(r"`([a-z_]+)(?:=([^`]+))?`", _as_option, message)
+    return "\n".join(map(visible, message.split("\n")))
+
+
+def _as_option(found: re.Match[str]) -> str:
+    name, value = {"con": "db"}.get(found[1], found[1]).replace("_", "-"), found[2]
+    if name in click.get_current_context().find_root().command.commands:  # type: ignore[attr-defined]
+        return found[0]
+    if value in (None, "True", "False"):
+        return f"--no-{name}" if value == "False" else f"--{name}"
+    return f"--{name} {value}"

@@ -1,0 +1,190 @@
+"""What every miner returns: a handle on its published tables, and the `_run` that describes them."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from sqlglot import exp
+
+from sqlmine import __version__
+from sqlmine.engines.base import Engine, Row
+from sqlmine.engines.publishing import RUN
+from sqlmine.engines.queries import Query, Table, columns, select_all
+from sqlmine.engines.types import schema
+from sqlmine.engines.workspace import Workspace, log
+from sqlmine.errors import SqlmineError, suggest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+
+_RUN_COLUMNS = schema(
+    format_version="INT",
+    kind="TEXT",
+    parameters="TEXT",
+    rows_read="BIGINT",
+    rows_skipped="TEXT",
+    summary="TEXT",
+    notes="TEXT",
+    tables="TEXT",
+    seconds="DOUBLE",
+    finished_at="TIMESTAMP",
+    sqlmine_version="TEXT",
+)
+
+
+def recorded(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of a call that `_run` keeps: not the connection or the source, which may hold secrets."""
+    return {
+        name: value
+        for name, value in arguments.items()
+        if name not in ("con", "source") and value is not None
+    }
+
+
+@dataclass
+class Run:
+    """The one row of `<into>_run`. Its dictionaries and lists are stored as JSON."""
+
+    kind: str
+    parameters: dict[str, Any]
+    rows_read: int = 0
+    rows_skipped: dict[str, int] = field(default_factory=dict)
+    summary: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def to_row(self) -> Row:
+        def text(value: object) -> str:
+            return json.dumps(value, ensure_ascii=False, default=str)
+
+        skipped = {cause: rows for cause, rows in self.rows_skipped.items() if rows}
+        facts = (
+            text(self.parameters),
+            self.rows_read,
+            *map(text, (skipped, self.summary, self.notes, self.tables)),
+        )
+        return (
+            FORMAT_VERSION,
+            self.kind,
+            *facts,
+            self.seconds,
+            datetime.now(UTC).replace(tzinfo=None),
+            __version__,
+        )
+
+    @classmethod
+    def from_row(cls, row: Row) -> Run:
+        if row[0] > FORMAT_VERSION:
+            raise SqlmineError(
+                f"This result has format {row[0]}, from a newer sqlmine. Upgrade sqlmine to read it."
+            )
+        _, kind, parameters, rows_read, skipped, summary, notes, tables, seconds, *_ = row
+        skipped, summary, notes, tables = map(json.loads, (skipped, summary, notes, tables))
+        return cls(kind, json.loads(parameters), rows_read, skipped, summary, notes, tables, seconds)
+
+
+class Result:
+    """The tables of one run. They stay in the database; each is fetched only when asked for."""
+
+    #: The table that best sums the result up, and its columns worth a first look (empty for all).
+    main: ClassVar[str]
+    headline: ClassVar[tuple[str, ...]] = ()
+    #: The ORDER BY of each table, in our own SQL.
+    orders: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, engine: Engine, tables: Mapping[str, Table], run: Run, *, temporary: bool) -> None:
+        self.engine, self.run = engine, run
+        self._tables, self._temporary = dict(tables), temporary
+
+    @classmethod
+    def publish(cls, workspace: Workspace, run: Run) -> Self:
+        """Publish what the workspace has staged, with its `_run`."""
+        run.tables, run.seconds = workspace.staged, round(time.perf_counter() - workspace.started, 3)
+        row = run.to_row()
+        workspace.stage(RUN, workspace.values(RUN, _RUN_COLUMNS, [row]))
+        tables = workspace.publish()
+        for note in run.notes:
+            log.warning(note)
+        return cls(workspace.engine, tables, Run.from_row(row), temporary=workspace.is_temporary)
+
+    @property
+    def tables(self) -> dict[str, str]:
+        """Each table's full name, ready to put in a query."""
+        return {key: self.engine.render(table) for key, table in self._tables.items()}
+
+    def stored(self, key: str) -> Table:
+        if not self._tables:
+            raise SqlmineError("This result is closed.")
+        if key not in self._tables:
+            raise SqlmineError(f"This result has no table {key!r}.{suggest(key, self._tables)}")
+        return self._tables[key]
+
+    def select(self, key: str, limit: int | None = None, names: tuple[str, ...] = ()) -> Query:
+        """The query that reads one table in its natural order."""
+        tree = exp.select(*columns(names) or [exp.Star()]).from_(self.stored(key).node())
+        if key in self.orders:
+            tree = tree.order_by(self.orders[key], *columns(self._by), dialect="duckdb")
+        return Query(key, tree if limit is None else tree.limit(limit))
+
+    @property
+    def _by(self) -> tuple[str, ...]:
+        return tuple(self.run.parameters.get("by", ()))
+
+    def table(self, key: str, limit: int | None = None) -> pd.DataFrame:
+        """One of the tables, or its first rows, as a DataFrame."""
+        with self.engine.session():
+            return self.engine.frame(self.select(key, limit))
+
+    def rows(
+        self, key: str, limit: int | None = None, names: tuple[str, ...] = ()
+    ) -> tuple[list[str], list[Row]]:
+        """The column names and the rows of one table, as plain Python values."""
+        query = self.select(key, limit, names)
+        with self.engine.session():
+            header = list(names) or [each.name for each in self.engine.describe(select_all(self.stored(key)))]
+            return header, self.engine.run(key, query)
+
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        return self.rows(self.main, limit, self.headline and self._by + self.headline)
+
+    def title(self) -> str:
+        """One line that says what was found."""
+        raise NotImplementedError
+
+    def remarks(self) -> list[str]:
+        """What the reader should know beside the title."""
+        skipped = [f"Skipped {rows:,} with {cause}." for cause, rows in self.run.rows_skipped.items()]
+        return [f"Read {self.run.rows_read:,} rows in {self.run.seconds:.2f} s.", *skipped]
+
+    def close(self) -> None:
+        """Drop the tables if they are temporary, and close the connection if sqlmine opened it."""
+        tables, self._tables = self._tables, {}
+        if tables and self._temporary:
+            with self.engine.session():
+                for table in tables.values():
+                    self.engine.drop(table)
+        self.engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        from sqlmine.report.terminal import as_text
+
+        return as_text(self) if self._tables else f"<closed {type(self).__name__}>"
+
+    def _repr_html_(self) -> str | None:
+        from sqlmine.report.notebook import as_html
+
+        return as_html(self) if self._tables else None
