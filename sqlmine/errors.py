@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 _PASSWORD = re.compile(
     r"""(?x)
@@ -36,6 +37,16 @@ class QueryError(SqlmineError):
         self.engine, self.step, self.sql, self.cause = engine, step, redact(sql), redact(cause)
         summary = cause.strip().partition("\n")[0]
         super().__init__(f"{engine} failed at the step '{step}': {summary}")
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise SqlmineError(
+            f'{error}. Install the extra {extra!r}: in a checkout of sqlmine, pip install ".[{extra}]".'
+        ) from None
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -61,11 +61,12 @@ class SupportCounter:
     def count_pairs(self, items: Table) -> Query:
         """Count the pairs that occur, never a table of all that could.
 
-        When there are too many to count in an array, count hash buckets of them first, and then only
-        the pairs of frequent buckets (Park, Chen and Yu, 1995).
+        Where counting in an array pays, but there are too many pairs for one, count hash buckets
+        of them first, and then only the pairs of frequent buckets (Park, Chen and Yu, 1995).
         """
         possible = self._cutoff * self._width
-        buckets = possible if possible <= 2**_CACHED_BITS else min(possible, self._buckets())
+        needs_buckets = possible > 2**_CACHED_BITS and self._workspace.engine.has_dense_grouping
+        buckets = min(possible, self._buckets()) if needs_buckets else possible
         pairs = query("association/counting/list_pairs", baskets=self._baskets, width=self._width)
         common = {"pairs": pairs, "buckets": buckets, "count": self._count, "min_count": self._least_count}
         counts = self._workspace.store(
@@ -116,9 +117,7 @@ class SupportCounter:
         placed = store(
             query("association/counting/place_partners", candidates=candidates, pairs=pairs, items=items)
         )
-        extent = sql(
-            "SELECT MAX(word), MIN(LEAST(code, anchor_code)) FILTER (WHERE word > 0) FROM $t", t=placed
-        )
+        extent = sql("SELECT MAX(word), MIN(code) FILTER (WHERE word > 0) FROM $t", t=placed)
         tail_words, least_code = self._workspace.fetch_row(Query("extent", extent))
         self._mask = Mask.of_words(1 + (tail_words or 0))
         self._partners = store(

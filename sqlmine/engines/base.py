@@ -33,21 +33,37 @@ class Entry:
     comment: str | None
 
 
+def is_rowid(part: Node) -> bool:
+    """`rowid` in a SQL file: any number that tells the rows of a stored table apart."""
+    return isinstance(part, exp.Column) and part.name == "rowid" and not part.this.quoted
+
+
+def is_row_key(part: Node) -> bool:
+    """`ROW_KEY()` in a SQL file: the same for the rows of any relation. The numbers may have gaps."""
+    return isinstance(part, exp.Anonymous) and part.name == "ROW_KEY"
+
+
 class Engine(ABC):
     """One connection to one database. docs/architecture.md says what a new engine supplies."""
 
     name: ClassVar[str]
     dialect: ClassVar[str]
     #: What the driver raises when a statement fails.
-    failure: ClassVar[type[Exception]]
+    failure: ClassVar[tuple[type[Exception], ...]]
     #: Where tables live that end with the connection.
     temporary: ClassVar[Namespace]
+    #: Whether GROUP BY is much faster on a small range of integers; see `create`.
+    has_dense_grouping: ClassVar[bool] = False
 
     def run(self, step: str, statement: Query | Node | str) -> list[Row]:
         """Run one statement, log its step, text and time, and return its rows."""
         text = statement if isinstance(statement, str) else self.render(statement)
         with self.running(step, text):
             return self.execute(text)
+
+    def lookup(self, query: Query) -> dict[Any, Any]:
+        """The rows of a query with two columns, as a dictionary."""
+        return {key: value for key, value in self.run(query.step, query)}  # noqa: C416
 
     @contextmanager
     def running(self, step: str, text: str) -> Iterator[None]:
@@ -131,6 +147,9 @@ class Engine(ABC):
     @abstractmethod
     def drop(self, table: Table) -> None:
         """Remove a table or an adopted view, if it is there."""
+
+    def comment_statement(self, table: Table, comment: str) -> str:
+        return f"COMMENT ON TABLE {self.render(table)} IS {self.render(node(comment))}"
 
     def retract(self, table: Table) -> None:
         """Take a result's `_run` out of sight until it is swapped, in case publishing stops halfway."""

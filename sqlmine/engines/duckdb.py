@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import duckdb
 from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row
+from sqlmine.engines.base import Engine, Entry, Namespace, Row, is_row_key
 from sqlmine.engines.queries import Node, Query, Table, cast, column, identifier, inline, named, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, SqlmineError
@@ -26,8 +26,9 @@ _SLOT_BYTES = 64
 class DuckDB(Engine):
     name = "DuckDB"
     dialect = "duckdb"
-    failure = duckdb.Error
+    failure = (duckdb.Error,)
     temporary = ("temp", "main")
+    has_dense_grouping = True
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
@@ -68,7 +69,7 @@ class DuckDB(Engine):
                 " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
                 list=part.this,
             )
-        return part
+        return sql("ROW_NUMBER() OVER ()") if is_row_key(part) else part
 
     def execute(self, text: str) -> list[Row]:
         with self._interruptible():
@@ -144,7 +145,7 @@ class DuckDB(Engine):
         with self._perfect_hashing(dense_keys), nullcontext() if is_temporary else self.snapshot():
             ((count,),) = self.run(query.step, f"{head} AS {self.render(query)}")
             if not is_temporary:
-                self._comment(table, comment)
+                self.run("mark", self.comment_statement(table, comment))
         return int(count)
 
     @contextmanager
@@ -204,12 +205,7 @@ class DuckDB(Engine):
         self.run(
             "publish", f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(identifier(target.name))}"
         )
-        self._comment(target, comment)
-
-    def _comment(self, table: Table, comment: str) -> None:
-        self.run(
-            "mark", f"COMMENT ON TABLE {self.render(table)} IS {self.render(exp.Literal.string(comment))}"
-        )
+        self.run("mark", self.comment_statement(target, comment))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -36,6 +36,7 @@ _KINDS = {
     Kind.TIMESTAMP: {known for known in exp.DataType.TEMPORAL_TYPES if "TIMESTAMP" in known.name},
     Kind.LIST: {_Type.ARRAY},
 }
+_PORTABLE = {_Type[name] for name in ("BOOLEAN", "INT", "DECIMAL", "FLOAT", "DOUBLE", "DATE", "TIMESTAMPTZ")}
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,19 @@ class Column:
     def element(self) -> Column:
         """What a list column holds."""
         return Column(self.name, self.type.expressions[0])
+
+    def portable(self) -> Column:
+        """This column in the nearest type that every engine has."""
+        if self.kind is Kind.LIST:
+            return Column(
+                self.name,
+                exp.DataType(this=_Type.ARRAY, expressions=[self.element.portable().type], nested=True),
+            )
+        if self.type.this in _PORTABLE:
+            return self
+        return Column.parse(
+            self.name, {Kind.INTEGER: "BIGINT", Kind.TIMESTAMP: "TIMESTAMP"}.get(self.kind, "TEXT")
+        )
 
 
 def schema(**types: str) -> list[Column]:

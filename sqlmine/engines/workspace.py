@@ -15,7 +15,7 @@ from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.publishing import Destination
-from sqlmine.engines.queries import Query, Table, cast, inline, named, node, select_all, sql
+from sqlmine.engines.queries import Query, Table, cast, column, inline, named, node, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -110,7 +110,10 @@ class Workspace:
         with open_workspace(None, keep_open=False) as local:
             assert isinstance(local.engine, DuckDB)
             relation = read(local)
-            return self._load("source", local.describe(relation), local.engine.batches(select_all(relation)))
+            columns = [each.portable() for each in local.describe(relation)]
+            typed = [named(cast(column(each.name), each.type), each.name) for each in columns]
+            rows = inline("read", "SELECT $typed FROM $relation AS r", typed=typed, relation=relation)
+            return self._load("source", columns, local.engine.batches(rows))
 
     def _load(self, step: str, columns: Sequence[Column], batches: Iterator[list[Row]]) -> Table:
         table = self._claim(self._scratch, step)

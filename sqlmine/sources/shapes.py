@@ -89,7 +89,7 @@ def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> L
     if shape == "long":
         skips["no item"] = any_of(map(is_missing, cells))
     groups = [named(comparable(each), f"group_{position}") for position, each in enumerate(by)]
-    key_values = [comparable(key) for key in keys] or [sql("ROW_NUMBER() OVER ()")]
+    key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
     key_names = [f"key_{position}" for position in range(len(key_values))]
     common = {
         "source": opened.relation,

@@ -47,3 +47,38 @@ class DuckDatabase(Database):
 
     def tables(self):
         return sorted(name for (name,) in self.sql("SELECT table_name FROM information_schema.tables"))
+
+
+class PostgresDatabase(Database):
+    dialect = "postgres"
+
+    def sql(self, text):
+        cursor = self.con.execute(text)
+        return cursor.fetchall() if cursor.description else []
+
+    def create(self, name, columns, rows):
+        self.sql(
+            f"DROP TABLE IF EXISTS {self.quote(name)}; CREATE TABLE {self.quote(name)} ({self.definitions(columns)})"
+        )
+        with self.con.cursor().copy(f"COPY {self.quote(name)} FROM STDIN") as stream:
+            for row in rows:
+                stream.write_row(row)
+        return name
+
+    def tables(self):
+        ours = "SELECT relname FROM pg_class WHERE relkind IN ('r', 'v') AND relowner = CURRENT_USER::regrole"
+        return sorted(name for (name,) in self.sql(ours))
+
+
+class SparkDatabase(Database):
+    dialect = "spark"
+
+    def sql(self, text):
+        return [tuple(row) for row in self.con.sql(text).collect()]
+
+    def create(self, name, columns, rows):
+        self.con.createDataFrame(rows, self.definitions(columns)).write.mode("overwrite").saveAsTable(name)
+        return name
+
+    def tables(self):
+        return sorted(name for _, name, _ in self.sql("SHOW TABLES"))

@@ -1,7 +1,7 @@
 -- Complete the $heads of project_heads with the $partners outside the head. Few of the trimmed $baskets
 -- hold one, and each that does moves its weight from its head-only mask to its whole mask.
 -- $tail names the words after word 0; $tail_union combines them and $no_tail sets them to zero.
--- No anchor or partner concerned has a code below $least_code.
+-- No partner outside the head has a code below $least_code.
 -- One row stands for `weight` baskets that hold one anchor and the same partners.
 WITH anchors AS (
   SELECT anchor_code, anchor_id, BIT_OR(w0) AS w0
@@ -9,11 +9,8 @@ WITH anchors AS (
   GROUP BY anchor_code, anchor_id
   HAVING MAX(word) > 0
 ), firsts AS (
-  SELECT basket_id, head, weight, codes, UNNEST(codes) AS code
-  FROM (
-    SELECT rowid AS basket_id, head, weight, LIST_FILTER(codes, lambda x: x >= $least_code) AS codes
-    FROM $baskets AS b
-  ) AS rare
+  SELECT b.rowid AS basket_id, head, weight, codes, UNNEST(codes) AS code
+  FROM $baskets AS b
 ), seconds AS (
   SELECT
     f.basket_id, a.anchor_id, f.head & a.w0 AS w0, f.weight,
@@ -24,6 +21,7 @@ WITH anchors AS (
   SELECT s.anchor_id, s.w0, $tail_union, s.weight
   FROM seconds AS s
   JOIN (SELECT * FROM $partners AS p WHERE word > 0) AS p ON p.pair = s.start - s.code
+  WHERE s.code >= $least_code
   GROUP BY s.basket_id, s.anchor_id, s.w0, s.weight
 ), merged AS (
   SELECT anchor_id, w0, $tail, SUM(weight) AS weight FROM whole GROUP BY anchor_id, w0, $tail
