@@ -6,28 +6,31 @@ from typing import TYPE_CHECKING
 from sqlmine.errors import BudgetError, QueryError, SqlmineError
 
 if TYPE_CHECKING:
-    from sqlmine.association.api import association_rules, frequent_itemsets
-    from sqlmine.sources.files import File
-    from sqlmine.store import load
+    from sqlmine.association.api import association_rules as association_rules
+    from sqlmine.association.api import frequent_itemsets as frequent_itemsets
+    from sqlmine.classification.api import c45_rules as c45_rules
+    from sqlmine.classification.api import cn2 as cn2
+    from sqlmine.classification.api import one_r as one_r
+    from sqlmine.classification.api import ripper as ripper
+    from sqlmine.classification.api import rule_set as rule_set
+    from sqlmine.classification.cross_validation import cross_validate as cross_validate
+    from sqlmine.classification.discretize import discretize as discretize
+    from sqlmine.sources.files import File as File
+    from sqlmine.store import load as load
 
 __version__ = "0.1.0"
-__all__ = [
-    "BudgetError",
-    "File",
-    "QueryError",
-    "SqlmineError",
-    "association_rules",
-    "frequent_itemsets",
-    "load",
-]
 
 # Imported on first use, so that `sqlmine --help` waits for no database library.
-_HOMES = {
-    "File": "sources.files",
-    "association_rules": "association.api",
-    "frequent_itemsets": "association.api",
-    "load": "store",
+_EXPORTS = {
+    "association.api": ["association_rules", "frequent_itemsets"],
+    "classification.api": ["c45_rules", "cn2", "one_r", "ripper", "rule_set"],
+    "classification.cross_validation": ["cross_validate"],
+    "classification.discretize": ["discretize"],
+    "sources.files": ["File"],
+    "store": ["load"],
 }
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = ["BudgetError", "QueryError", "SqlmineError", *_HOMES]
 
 
 def __getattr__(name: str) -> object:

@@ -23,6 +23,10 @@ def names(value: Names) -> list[str]:
     return list(dict.fromkeys(str(name) for name in several))
 
 
+def optional_names(value: Names) -> list[str] | None:
+    return None if value is None else names(value)
+
+
 def exact(keyword: str, value: Number, *, most: int | None = None) -> Fraction:
     """The decimal that the user typed, rather than the float nearest to it."""
     try:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from sqlglot import exp
 
 from sqlmine import __version__
-from sqlmine.engines.base import Engine, Row
+from sqlmine.engines.base import Row
 from sqlmine.engines.publishing import RUN
-from sqlmine.engines.queries import Query, Table, columns, select_all
+from sqlmine.engines.queries import Query, Table, as_query, columns, select_all
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace, log
 from sqlmine.errors import SqlmineError, suggest
@@ -100,8 +100,11 @@ class Result:
     #: The ORDER BY of each table, in our own SQL.
     orders: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(self, engine: Engine, tables: Mapping[str, Table], run: Run, *, temporary: bool) -> None:
-        self.engine, self.run = engine, run
+    def __init__(
+        self, workspace: Workspace, tables: Mapping[str, Table], run: Run, *, temporary: bool
+    ) -> None:
+        self.engine, self.run, self._owns_engine = workspace.engine, run, workspace.owns_engine
+
         self._tables, self._temporary = dict(tables), temporary
 
     @classmethod
@@ -113,7 +116,7 @@ class Result:
         tables = workspace.publish()
         for note in run.notes:
             log.warning(note)
-        return cls(workspace.engine, tables, Run.from_row(row), temporary=workspace.is_temporary)
+        return cls(workspace, tables, Run.from_row(row), temporary=workspace.is_temporary)
 
     @property
     def tables(self) -> dict[str, str]:
@@ -132,7 +135,7 @@ class Result:
         tree = exp.select(*columns(names) or [exp.Star()]).from_(self.stored(key).node())
         if key in self.orders:
             tree = tree.order_by(self.orders[key], *columns(self._by), dialect="duckdb")
-        return Query(key, tree if limit is None else tree.limit(limit))
+        return as_query(key, tree if limit is None else tree.limit(limit))
 
     @property
     def _by(self) -> tuple[str, ...]:
@@ -159,6 +162,10 @@ class Result:
         """One line that says what was found."""
         raise NotImplementedError
 
+    def text(self) -> str | None:
+        """The result as lines of text, if that shows it better than a table."""
+        return None
+
     def remarks(self) -> list[str]:
         """What the reader should know beside the title."""
         skipped = [f"Skipped {rows:,} with {cause}." for cause, rows in self.run.rows_skipped.items()]
@@ -171,7 +178,8 @@ class Result:
             with self.engine.session():
                 for table in tables.values():
                     self.engine.drop(table)
-        self.engine.close()
+        if self._owns_engine:
+            self.engine.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,9 @@
 """Results that were published earlier."""
 
 from sqlmine.association.result import AssociationRules, FrequentItemsets
+from sqlmine.classification.bins import Bins
+from sqlmine.classification.evaluation import Evaluation
+from sqlmine.classification.model import Model
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.publishing import RUN, Destination
 from sqlmine.engines.queries import select_all
@@ -11,6 +14,9 @@ from sqlmine.results import Result, Run
 _KINDS: dict[str, type[Result]] = {
     "frequent_itemsets": FrequentItemsets,
     "association_rules": AssociationRules,
+    **dict.fromkeys(["ripper", "cn2", "one_r", "c45_rules", "rough_rules", "rule_set"], Model),
+    **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),
+    "discretize": Bins,
 }
 
 
@@ -28,4 +34,4 @@ def load(name: str, *, con: Connection) -> Result:
             raise SqlmineError(
                 f"{name!r} is a result of `{run.kind}`, from a newer sqlmine. Upgrade to read it."
             )
-        return _KINDS[run.kind](workspace.engine, tables, run, temporary=False)
+        return _KINDS[run.kind](workspace, tables, run, temporary=False)

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from sqlmine.association.apriori import Apriori, Search
 from sqlmine.association.rules import Rules, RuleSearch
-from sqlmine.engines.queries import Query, Table, query, sql
+from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 
 
@@ -64,13 +64,14 @@ def why_no_rules(apriori: Apriori, rules: Rules, search: RuleSearch, min_lift: F
 
 
 def _best(workspace: Workspace, rules: Table | Query, above: str, below: str) -> Fraction:
-    asked = sql(
+    asked = inline(
+        "best",
         "SELECT $a, $b FROM $rules AS r ORDER BY $a / $b DESC LIMIT 1",
         a=sql(above),
         b=sql(below),
         rules=rules,
     )
-    return Fraction(*workspace.fetch_row(Query("best", asked)))
+    return Fraction(*workspace.fetch_row(asked))
 
 
 def _too_high(measure: str, asked: Fraction, best: Fraction) -> str:

@@ -14,6 +14,7 @@ from sqlmine.association.rules import RULE_COLUMNS, Rules, RuleSearch, has_lift
 from sqlmine.association.threshold import Threshold
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.names import users_expression
+from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import Node, all_of, query, union_all
 from sqlmine.engines.queries import columns as column_nodes
 from sqlmine.engines.workspace import Workspace, open_workspace
@@ -67,7 +68,7 @@ def frequent_itemsets(
     run = Run("frequent_itemsets", recorded(locals()))
     layout = BasketColumns(names(basket), names(item), names(columns), names(exclude), names(by), shape)
     search = _search(min_support, min_count, optional_whole("max_length", max_length), max_itemsets, trace)
-    with open_workspace(con, into, _keys(search)) as workspace:
+    with open_workspace(connection_for(source, con), into, _keys(search)) as workspace:
         apriori = _mine(workspace, source, layout, search, run)
         if not apriori.count:
             run.notes.append(why_no_itemsets(apriori))
@@ -118,7 +119,7 @@ def association_rules(
         whole("max_rules", max_rules),
     )
     least_lift = exact("min_lift", min_lift)
-    with open_workspace(con, into, [*_keys(search), "rules"]) as workspace:
+    with open_workspace(connection_for(source, con), into, [*_keys(search), "rules"]) as workspace:
         filters = [has_lift(least_lift)] if least_lift else []
         filters += [] if having is None else [_having(workspace, having, [*RULE_COLUMNS, *layout.by])]
         apriori = _mine(workspace, source, layout, search, run)

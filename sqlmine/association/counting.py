@@ -36,8 +36,10 @@ class SupportCounter:
                 shortlists_all=counts_all,
             )
         )
-        extremes = sql("SELECT MAX(shortlisted), MAX(cutoff), MIN(min_count) FROM $t", t=self._thresholds)
-        self._width, self._cutoff, least = (n or 1 for n in workspace.fetch_row(Query("extremes", extremes)))
+        extremes = inline(
+            "extremes", "SELECT MAX(shortlisted), MAX(cutoff), MIN(min_count) FROM $t", t=self._thresholds
+        )
+        self._width, self._cutoff, least = (n or 1 for n in workspace.fetch_row(extremes))
         self._least_count = 1 if counts_all else least
         shortlist = {"baskets": baskets.rows, "thresholds": self._thresholds}
         if self._width <= _HEAD_ITEMS:
@@ -117,8 +119,8 @@ class SupportCounter:
         placed = store(
             query("association/counting/place_partners", candidates=candidates, pairs=pairs, items=items)
         )
-        extent = sql("SELECT MAX(word), MIN(code) FILTER (WHERE word > 0) FROM $t", t=placed)
-        tail_words, least_code = self._workspace.fetch_row(Query("extent", extent))
+        extent = inline("extent", "SELECT MAX(word), MIN(code) FILTER (WHERE word > 0) FROM $t", t=placed)
+        tail_words, least_code = self._workspace.fetch_row(extent)
         self._mask = Mask.of_words(1 + (tail_words or 0))
         self._partners = store(
             query(

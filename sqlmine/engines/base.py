@@ -10,8 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
-from sqlglot import exp
-
+from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.queries import Node, Query, Table, node
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, redact
@@ -31,16 +30,6 @@ class Entry:
 
     table: Table
     comment: str | None
-
-
-def is_rowid(part: Node) -> bool:
-    """`rowid` in a SQL file: any number that tells the rows of a stored table apart."""
-    return isinstance(part, exp.Column) and part.name == "rowid" and not part.this.quoted
-
-
-def is_row_key(part: Node) -> bool:
-    """`ROW_KEY()` in a SQL file: the same for the rows of any relation. The numbers may have gaps."""
-    return isinstance(part, exp.Anonymous) and part.name == "ROW_KEY"
 
 
 class Engine(ABC):
@@ -76,20 +65,8 @@ class Engine(ABC):
             facts = {"step": step, "sql": redact(text), "seconds": time.perf_counter() - started}
             statement_log.debug("-- %(step)s: %(seconds).3f s\n%(sql)s;", facts, extra=facts)
 
-    @classmethod
-    def render(cls, tree: Query | Node | Table) -> str:
-        root = exp.Paren(this=tree.tree() if isinstance(tree, Query) else node(tree))
-        # Children come first, so that a rewrite sees its operands already rewritten.
-        for part in reversed(list(root.this.walk())):
-            parent, key, index = part.parent, part.arg_key, part.index
-            if (translated := cls.translate(part)) is not part and parent and key:
-                parent.set(key, translated, index)
-        return str(root.this.pop().sql(dialect=cls.dialect, copy=False))
-
-    @classmethod
-    @abstractmethod
-    def translate(cls, part: Node) -> Node:
-        """Rewrite a node that sqlglot would render wrongly or slowly for this engine."""
+    def render(self, statement: Query | Node | Table) -> str:
+        return DIALECTS[self.dialect].render(statement)
 
     @abstractmethod
     def execute(self, text: str) -> list[Row]:

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
-from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row, is_row_key
-from sqlmine.engines.queries import Node, Query, Table, cast, column, identifier, inline, named, query, sql
+from sqlmine.engines.base import Engine, Entry, Namespace, Row
+from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -59,17 +58,6 @@ class DuckDB(Engine):
             return cls(duckdb.connect(path, read_only=True))
         except duckdb.Error as error:
             raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {error}") from None
-
-    @classmethod
-    def translate(cls, part: Node) -> Node:
-        if isinstance(part, exp.ArrayDistinct):
-            # list_distinct builds a hash table for each list; on short ones a search is five times faster.
-            return sql(
-                "CASE WHEN LEN($list) > 200 THEN LIST_DISTINCT($list)"
-                " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
-                list=part.this,
-            )
-        return sql("ROW_NUMBER() OVER ()") if is_row_key(part) else part
 
     def execute(self, text: str) -> list[Row]:
         with self._interruptible():

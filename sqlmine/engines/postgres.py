@@ -11,7 +11,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row, is_row_key, is_rowid
+from sqlmine.engines.base import Engine, Entry, Namespace, Row
 from sqlmine.engines.queries import (
     Node,
     Query,
@@ -70,27 +70,6 @@ class Postgres(Engine):
         except psycopg.Error as error:
             reason = str(error).strip().partition("\n")[0]
             raise SqlmineError(f"Cannot connect to PostgreSQL: {reason}") from None
-
-    @classmethod
-    def translate(cls, part: Node) -> Node:
-        match part:
-            case exp.ArrayDistinct():
-                return sql("ARRAY(SELECT DISTINCT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
-            case exp.ArraySort():
-                return sql("ARRAY(SELECT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
-            case exp.ArraySize():
-                return exp.Anonymous(this="CARDINALITY", expressions=[part.this])
-            case exp.IntDiv():  # DIV() would give a NUMERIC
-                return exp.Div(this=part.this, expression=part.expression, typed=True)
-            case exp.NullSafeEQ():  # arrays compare NULLs as equal, and unlike this operator they can be hashed
-                return sql("[$a] = [$b]", a=part.this, b=part.expression)
-            case exp.Select():
-                _unnest_in_from(part)
-            case _ if is_rowid(part):
-                return exp.column("ctid", part.table)
-            case _ if is_row_key(part):
-                return sql("ROW_NUMBER() OVER ()")
-        return part
 
     def execute(self, text: str) -> list[Row]:
         with self._cursor() as cursor:
@@ -244,18 +223,6 @@ class Postgres(Engine):
     def close(self, *, failed: bool = False) -> None:
         if self._owned:
             self.connection.close()
-
-
-def _unnest_in_from(select: exp.Select) -> None:
-    """With UNNEST in the select list, nothing above it runs in parallel."""
-    for output in select.expressions:
-        if isinstance(output.unalias(), exp.Explode):
-            elements = exp.TableAlias(
-                this=exp.to_identifier("_list"), columns=[exp.to_identifier("_element")]
-            )
-            unnest = exp.Unnest(expressions=[output.this.this], alias=elements)
-            select.append("joins", exp.Join(this=unnest, kind="CROSS"))
-            output.set("this", exp.column("_element"))
 
 
 def _query(name: str, /, **parameters: object) -> Query:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,6 +20,10 @@ Node: TypeAlias = exp.Expr
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
+
+
+class Single(float):
+    """A value of a single-precision column. It is compared at that precision."""
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,14 @@ class Query:
     """A template with its parameters, and the name of the step that it performs."""
 
     step: str
-    template: Node
-    parameters: Mapping[str, object] = field(default_factory=dict)
+    template: str
+    parameters: Mapping[str, object]
 
     def tree(self) -> Node:
-        """Built only when needed, so that a query inside a query is copied once."""
-        tree = self.template.copy()
-        if self.parameters:
-            for placeholder in list(tree.find_all(exp.Placeholder)):
-                _fill(placeholder, self.parameters[placeholder.name])
+        root = exp.Paren(this=parse(self.template).copy())
+        for placeholder in list(root.find_all(exp.Placeholder)):
+            fill(placeholder, self.parameters[placeholder.name])
+        tree: Node = root.this.pop()
         return tree
 
 
@@ -66,6 +69,10 @@ def sql(template: str, /, **parameters: object) -> Node:
     return inline("", template, **parameters).tree()
 
 
+def as_query(step: str, tree: Node) -> Query:
+    return inline(step, "$tree", tree=tree)
+
+
 def select_all(relation: Table | Query, step: str = "read") -> Query:
     return inline(step, "SELECT * FROM $relation AS t", relation=relation)
 
@@ -74,12 +81,24 @@ def limited(rows: Query, most: int) -> Query:
     return inline(rows.step, "SELECT * FROM $rows AS t LIMIT $most", rows=rows, most=most)
 
 
+def chained(step: str, separator: str, each: str, parts: Sequence[object]) -> Query:
+    """The template `each` once for every part, which it calls `$part`. Parts keep their rendered text."""
+    parameters = {f"part_{position}": part for position, part in enumerate(parts)}
+    return inline(
+        step, separator.join(each.replace("$part", f"${name}") for name in parameters), **parameters
+    )
+
+
+def first_true(tests: Sequence[Query]) -> Query:
+    """The position of the first test that holds, or else their number."""
+    branches = "".join(f" WHEN $test_{position} THEN {position}" for position in range(len(tests)))
+    parameters = {f"test_{position}": test for position, test in enumerate(tests)}
+    return inline("first_true", f"CASE{branches} ELSE {len(tests)} END" if tests else "0", **parameters)
+
+
 def union_all(relations: Sequence[Table | Query]) -> Query:
     """The rows of all the relations, which have the same columns."""
-    parameters = {f"part_{position}": relation for position, relation in enumerate(relations)}
-    return inline(
-        "union", " UNION ALL ".join(f"SELECT * FROM ${name} AS t" for name in parameters), **parameters
-    )
+    return chained("union", " UNION ALL ", "SELECT * FROM $part AS t", relations)
 
 
 def identifier(name: str) -> exp.Identifier:
@@ -112,11 +131,24 @@ def any_of(predicates: Iterable[Node]) -> Node:
 
 def balanced(operator: type[exp.Binary], operands: list[Node]) -> Node:
     """Join the operands in a shallow tree, since parsers limit an expression's depth."""
-    if len(operands) == 1:
-        return operands[0].copy()
+
+    def side(part: list[Node]) -> Node:
+        tree = balanced(operator, part)
+        if issubclass(operator, exp.Connector):  # parsers flatten these, so they read better bare
+            return enclosed(tree) if isinstance(tree, exp.Connector) and type(tree) is not operator else tree
+        return enclosed(tree)
+
     middle = len(operands) // 2
-    left, right = balanced(operator, operands[:middle]), balanced(operator, operands[middle:])
-    return operator(this=_enclosed(left), expression=_enclosed(right))
+    return (
+        operator(this=side(operands[:middle]), expression=side(operands[middle:]))
+        if middle
+        else node(operands[0])
+    )
+
+
+def fails(predicate: Node | Query) -> Query:
+    """False or unknown: a missing value fails every comparison."""
+    return inline("fails", "NOT COALESCE($predicate, FALSE)", predicate=predicate)
 
 
 def case(branches: Iterable[tuple[Node, object]], default: object = None) -> Node:
@@ -148,7 +180,7 @@ def node(value: object) -> Node:
         case float():
             # Typed text is the one spelling that every engine reads as this very double.
             text = repr(float(value)) if math.isfinite(value) else str(Decimal(value))
-            return cast(text, "DOUBLE")
+            return cast(text, "FLOAT" if isinstance(value, Single) else "DOUBLE")
         case Decimal():
             return exp.Literal.number(format(value, "f"))
         case datetime():
@@ -161,9 +193,8 @@ def node(value: object) -> Node:
             return exp.convert(value)
 
 
-def _checked(step: str, text: str, parameters: Mapping[str, object], origin: str) -> Query:
-    template, names = _parse(text)
-    if mismatched := names ^ parameters.keys():
+def _checked(step: str, template: str, parameters: Mapping[str, object], origin: str) -> Query:
+    if mismatched := _parameters(template) ^ parameters.keys():
         raise TypeError(f"{origin}: missing or unused parameters {sorted(mismatched)}")
     return Query(step, template, parameters)
 
@@ -173,17 +204,23 @@ def _read(name: str) -> str:
     return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
 
 
-@cache
-def _parse(text: str) -> tuple[Node, set[str]]:
-    tree = sqlglot.parse_one(text, read="duckdb")
+@lru_cache(maxsize=2048)
+def parse(template: str) -> Node:
+    tree = sqlglot.parse_one(template, read="duckdb")
     for part in tree.walk():
         part.comments = None
-    return tree, {placeholder.name for placeholder in tree.find_all(exp.Placeholder)}
+    return tree
 
 
-def _fill(placeholder: exp.Placeholder, value: object) -> None:
+@lru_cache(maxsize=2048)
+def _parameters(template: str) -> set[str]:
+    return {placeholder.name for placeholder in parse(template).find_all(exp.Placeholder)}
+
+
+def fill(placeholder: exp.Placeholder, value: object) -> None:
+    """Put a value in a parameter's place. A list puts in each of its elements."""
     parent = placeholder.parent
-    if isinstance(parent, exp.Table):
+    if isinstance(parent, exp.Table) and isinstance(value, Table | Query):
         relation = node(value)
         relation.set("alias", parent.args.get("alias"))
         parent.replace(relation)
@@ -191,11 +228,15 @@ def _fill(placeholder: exp.Placeholder, value: object) -> None:
         parent.replace([exp.Ordered(**{**parent.args, "this": node(key)}) for key in value])
     elif isinstance(value, list):
         placeholder.replace([node(element) for element in value])
-    elif isinstance(parent, exp.Binary | exp.Unary | exp.Predicate) and not isinstance(parent, exp.Paren):
-        placeholder.replace(_enclosed(node(value)))
     else:
-        placeholder.replace(node(value))
+        placeholder.replace(enclosed(node(value)) if is_operand(placeholder) else node(value))
 
 
-def _enclosed(operand: Node) -> Node:
+def is_operand(part: Node) -> bool:
+    return isinstance(part.parent, exp.Binary | exp.Unary | exp.Predicate) and not isinstance(
+        part.parent, exp.Paren
+    )
+
+
+def enclosed(operand: Node) -> Node:
     return exp.Paren(this=operand) if isinstance(operand, exp.Binary | exp.Not | exp.Predicate) else operand

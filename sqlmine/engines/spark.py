@@ -11,10 +11,9 @@ import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import DataFrame, SparkSession
-from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row, is_row_key, is_rowid
-from sqlmine.engines.queries import Node, Query, Table, cast, column, identifier, inline, named, node, sql
+from sqlmine.engines.base import Engine, Entry, Namespace, Row
+from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, node
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 
@@ -48,20 +47,6 @@ class Spark(Engine):
 
         session.client.set_retry_policies([DefaultPolicy(max_retries=4)])
         return cls(session, owned=True)
-
-    @classmethod
-    def translate(cls, part: Node) -> Node:
-        match part:
-            case exp.Collate():  # a cast to STRING has already made the order binary
-                return node(part.this)
-            case exp.Subquery() if part.this.args.get("with_"):
-                # Rendered now, or sqlglot would hoist its CTEs to where their names can clash.
-                part.set("this", exp.Var(this=part.this.pop().sql(dialect=cls.dialect)))
-            case exp.Window(this=exp.RowNumber()) if not part.args.get("order"):
-                part.set("order", exp.Order(expressions=[exp.null()]))
-            case _ if is_rowid(part) or is_row_key(part):  # a window would bring every row to one executor
-                return sql("MONOTONICALLY_INCREASING_ID()")
-        return part
 
     def execute(self, text: str) -> list[Row]:
         return [tuple(row) for row in self.spark.sql(text).collect()]

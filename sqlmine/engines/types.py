@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -47,6 +48,13 @@ class Column:
     @classmethod
     def parse(cls, name: str, type_name: str, dialect: str = "duckdb") -> Column:
         return cls(name, exp.DataType.build(type_name, dialect=dialect, udt=True))
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, str]) -> Column:
+        return cls.parse(stored["name"], stored["type"])
+
+    def to_json(self) -> dict[str, str]:
+        return {"name": self.name, "type": self.type.sql("duckdb")}
 
     @property
     def kind(self) -> Kind:

@@ -15,7 +15,7 @@ from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.publishing import Destination
-from sqlmine.engines.queries import Query, Table, cast, column, inline, named, node, select_all, sql
+from sqlmine.engines.queries import Query, Table, as_query, cast, column, inline, named, node, select_all
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -24,7 +24,7 @@ log = logging.getLogger("sqlmine")
 SCRATCH_PREFIX = "sqlmine_"
 SCRATCH_MARK = "Made by sqlmine: scratch"
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
-_INLINE_VALUES = 2_000
+_INLINE_VALUES = 600
 
 
 class Workspace:
@@ -34,6 +34,8 @@ class Workspace:
         self, engine: Engine, destination: Destination | None = None, keys: Collection[str] = ()
     ) -> None:
         self.engine = engine
+        #: False when the engine is borrowed from an earlier result, which will close it.
+        self.owns_engine = True
         self.started = time.perf_counter()
         self._destination, self._keys = destination, keys
         self._results = destination.namespace if destination else engine.temporary
@@ -76,23 +78,17 @@ class Workspace:
         """Rows that Python holds, as something to select from."""
         if len(rows) * len(columns) > _INLINE_VALUES:
             return select_all(self._load(step, columns, iter([list(rows)])), step)
-        cells = [
-            exp.Tuple(
-                expressions=[cast(node(value), each.type) for value, each in zip(row, columns, strict=True)]
-            )
-            for row in rows or [(None,) * len(columns)]
-        ]
         names = [f"c{position}" for position in range(len(columns))]
-        return Query(
+        cells = [exp.Tuple(expressions=list(map(node, row))) for row in rows or [(None,) * len(columns)]]
+        return inline(
             step,
-            sql(
-                "SELECT $columns FROM $rows AS t WHERE $any_rows",
-                columns=[
-                    named(exp.column(name), each.name) for name, each in zip(names, columns, strict=True)
-                ],
-                rows=Query(step, exp.select("*").from_(exp.values(cells, "v", names))),
-                any_rows=bool(rows),
-            ),
+            "SELECT $columns FROM $rows AS t WHERE $any_rows",
+            columns=[
+                named(cast(column(name), each.type), each.name)
+                for name, each in zip(names, columns, strict=True)
+            ],
+            rows=as_query(step, exp.select("*").from_(exp.values(cells, "v", names), copy=False)),
+            any_rows=bool(rows),
         )
 
     def adopt(self, source: object) -> Table | None:
@@ -172,6 +168,7 @@ def open_workspace(
     try:
         with engine.session():
             workspace = Workspace(engine, None if into is None else _checked(engine, into, keys), keys)
+            workspace.owns_engine = engine is not con
             try:
                 yield workspace
                 workspace.clean()

@@ -34,6 +34,10 @@ def table(header: Sequence[str], rows: Sequence[Row]) -> Table:
 
 
 def as_text(result: Result) -> str:
+    if (text := result.text()) is not None:
+        return "\n".join(
+            map(visible, [*(f"-- {line}" for line in (result.title(), *result.run.notes)), *text.split("\n")])
+        )
     page = io.StringIO()
     Console(file=page, width=120, force_jupyter=False, color_system=None).print(table(*result.preview()))
     lines = [*map(visible, [result.title(), *result.run.notes]), *page.getvalue().splitlines()]

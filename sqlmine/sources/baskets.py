@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlmine.engines.queries import Node, Table, all_of, any_of, column, columns, named, query, sql
+from sqlmine.engines.queries import Node, Table, all_of, column, columns, named, query, sql
 from sqlmine.engines.workspace import Workspace, log
 from sqlmine.sources.shapes import Lines
 
@@ -33,7 +33,7 @@ def gather_baskets(workspace: Workspace, lines: Lines) -> Baskets:
     groups = columns(lines.groups)
     matches = [_same(name, nullable=True) for name in lines.groups] + [_same("item", lines.has_empty_baskets)]
     with workspace.engine.snapshot():
-        rows_read, skipped = _count_rows(workspace, lines)
+        rows_read, skipped = lines.source.count_rows(workspace, lines.skips)
         items = workspace.store(
             query(
                 "sources/baskets/code_items",
@@ -59,18 +59,3 @@ def gather_baskets(workspace: Workspace, lines: Lines) -> Baskets:
 def _same(name: str, nullable: bool) -> Node:
     template = "$line IS NOT DISTINCT FROM $item" if nullable else "$line = $item"
     return sql(template, line=column(name, "l"), item=column(name, "i"))
-
-
-def _count_rows(workspace: Workspace, lines: Lines) -> tuple[int, dict[str, int]]:
-    """How many rows the source has, and how many are skipped, each for its first cause."""
-    tests = list(lines.skips.values())
-    counts = [
-        sql("COUNT(*) FILTER (WHERE $test AND NOT $earlier)", test=test, earlier=any_of(tests[:position]))
-        for position, test in enumerate(tests)
-    ]
-    asked = query(
-        "sources/baskets/count_rows", counts=counts, source=lines.source.relation, is_skipped=any_of(tests)
-    )
-    rows, *skipped, _ = workspace.fetch_row(asked)
-    not_data = lines.source.skipped
-    return rows + sum(not_data.values()), not_data | dict(zip(lines.skips, skipped, strict=True))

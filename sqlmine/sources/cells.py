@@ -34,10 +34,16 @@ class _Spelling(NamedTuple):
 def typed(workspace: Workspace, cells: Query, needs: Needs, file: File) -> Query:
     available = workspace.describe(cells)
     keys, labels = ({find(available, name).name for name in names} for names in (needs.keys, needs.labels))
+    if needs.passes_on:
+        labels |= (
+            {each.name for each in available}
+            - keys
+            - {find(available, name).name for name in needs.values or ()}
+        )
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     pairs = [sql("{'name': $name, 'cell': $cell}", name=name, cell=column(name)) for name in open_names]
-    unpivoted = sql(
-        "SELECT UNNEST($pairs, recursive := TRUE) FROM $cells AS c", pairs=node(pairs), cells=cells
+    unpivoted = inline(
+        "cells", "SELECT UNNEST($pairs, recursive := TRUE) FROM $cells AS c", pairs=node(pairs), cells=cells
     )
     spellings = _spellings(workspace, unpivoted) if pairs else {}
     decimal = file.decimal or _decimal_mark([each for name, each in spellings.items() if name not in labels])
@@ -46,7 +52,7 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File) -> Query
         spelling = spellings.get(name, _Spelling())
         if spelling.plain_integers:
             return cast(column(name), "BIGINT")
-        if name in labels:
+        if name in labels or name in keys:
             return column(name)
         known = sql(
             "CASE WHEN LOWER($cell) NOT IN ($missing) THEN $cell END", cell=column(name), missing=_MISSING
@@ -65,16 +71,16 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File) -> Query
 
 def typed_lists(workspace: Workspace, baskets: Table) -> Table | Query:
     """The baskets of a ragged file, as lists of integers if that changes no item."""
-    items = sql("SELECT 'items' AS name, UNNEST(items) AS cell FROM $baskets", baskets=baskets)
+    items = inline("cells", "SELECT 'items' AS name, UNNEST(items) AS cell FROM $baskets", baskets=baskets)
     if _spellings(workspace, items).get("items", _Spelling()).plain_integers:
         return inline("typed", "SELECT CAST(items AS BIGINT[]) AS items FROM $baskets", baskets=baskets)
     return baskets
 
 
-def _spellings(workspace: Workspace, cells: Node) -> dict[str, _Spelling]:
+def _spellings(workspace: Workspace, cells: Query) -> dict[str, _Spelling]:
     asked = query(
         "sources/files/spellings",
-        cells=Query("cells", cells),
+        cells=cells,
         missing=_MISSING,
         point=_number_pattern(mark=".", thousands=","),
         comma=_number_pattern(mark=",", thousands="."),

@@ -19,6 +19,8 @@ class Needs:
     #: May hold numbers, dates or truth values. None stands for all the other columns, less `exclude`.
     values: Sequence[str] | None = None
     exclude: Sequence[str] = ()
+    #: Whether the other columns are wanted too, just to be passed on. They are typed as labels are.
+    passes_on: bool = False
 
     def among(self, available: Sequence[Column], hint: str = "") -> list[Column]:
         """The needed columns, in the source's order."""
@@ -26,9 +28,9 @@ class Needs:
         chosen = available if self.values is None else [find(available, name, hint) for name in self.values]
         excluded = {find(available, name, hint).name for name in self.exclude}
         needed |= {each.name for each in chosen} - excluded
-        if not needed:
+        if not needed and not self.passes_on:
             raise SqlmineError("No column is left to mine: check `columns` and `exclude`.")
-        return [each for each in available if each.name in needed]
+        return [each for each in available if each.name in needed or self.passes_on]
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:

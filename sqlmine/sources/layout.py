@@ -80,5 +80,5 @@ def tidy(workspace: Workspace, rows: Query, names: list[str], needs: Needs) -> t
         )
     )
     (blank,) = workspace.fetch_row(inline("blank", "SELECT COUNT(*) FROM $t WHERE sqlmine_blank", t=stored))
-    kept = sql("SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)
-    return Query("cells", kept), blank
+    kept = inline("cells", "SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)
+    return kept, blank

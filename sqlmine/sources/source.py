@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sqlglot import exp
 
 from sqlmine.engines.names import looks_like_sql, split_name, users_query
-from sqlmine.engines.queries import Query, Table, columns, inline
+from sqlmine.engines.output import Output
+from sqlmine.engines.queries import Node, Query, Table, any_of, as_query, columns, inline, query, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
@@ -30,9 +32,23 @@ class Source:
     def column(self, name: str) -> Column:
         return find(self.columns, name)
 
+    def count_rows(self, workspace: Workspace, skips: Mapping[str, Node]) -> tuple[int, dict[str, int]]:
+        """How many rows there are, and how many are skipped, each for the first cause that it meets."""
+        tests = list(skips.values())
+        counts = [
+            sql("COUNT(*) FILTER (WHERE $test AND NOT $earlier)", test=test, earlier=any_of(tests[:position]))
+            for position, test in enumerate(tests)
+        ]
+        asked = query("sources/count_rows", counts=counts, source=self.relation, is_skipped=any_of(tests))
+        rows, *skipped, _ = workspace.fetch_row(asked)
+        return rows + sum(self.skipped.values()), self.skipped | dict(zip(skips, skipped, strict=True))
+
 
 def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
     """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
+    if isinstance(source, Output):
+        workspace.protect([source.stored])
+        return Source(source.stored, needs.among(workspace.describe(source.stored)), source.stored.name)
     if isinstance(source, str) and not ragged:
         if looks_like_sql(source) and not File(source).paths():
             return _from_select(workspace, source, needs)
@@ -54,7 +70,7 @@ def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
     verbatim, tree = users_query(text, workspace.engine.dialect)
     named = [[part.name for part in table.parts] for table in tree.find_all(exp.Table) if table.name]
     workspace.protect([table for parts in named if (table := workspace.engine.find(parts))])
-    copy = _copy(workspace, Query("source", verbatim), needs)
+    copy = _copy(workspace, as_query("source", verbatim), needs)
     return Source(copy, workspace.describe(copy), "a query")
 
 

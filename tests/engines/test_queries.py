@@ -4,7 +4,7 @@ import re
 import pytest
 
 import sqlmine
-from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.queries import SQL_FOLDER, column, query, sql
 from tests.support.baskets import LONG, frame
 
@@ -21,7 +21,7 @@ def test_parameters_are_nodes_and_never_text():
         value=sql("1 + 1"),
         test=sql("a OR b"),
     )
-    assert DuckDB.render(bound) == """SELECT "a""b", '''; --', (1 + 1) * 2 WHERE NOT (a OR b)"""
+    assert DIALECTS["duckdb"].render(bound) == """SELECT "a""b", '''; --', (1 + 1) * 2 WHERE NOT (a OR b)"""
 
 
 @pytest.mark.parametrize("path", sorted(SQL_FOLDER.rglob("*.sql")), ids=lambda path: path.stem)

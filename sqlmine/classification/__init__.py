@@ -1,0 +1,1 @@
+"""Rule classifiers: one model, and the learners that make it."""

@@ -1,0 +1,181 @@
+"""C4.5's unpruned tree, grown a level at a time so that the queries do not multiply with the nodes.
+
+It differs from release 8 in one way: a threshold is the training value midway by rank, not by size,
+between the two values that it separates.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import log2
+
+from sqlmine.classification.conditions import Condition, Conjunction
+from sqlmine.engines.queries import Table, case, column, inline, query, sql
+from sqlmine.engines.types import schema
+from sqlmine.engines.workspace import log
+from sqlmine.errors import BudgetError
+from sqlmine.sources.cuts import PLACES, best_cuts, entropy, mean_entropy
+from sqlmine.sources.decision_table import Attribute, DecisionTable
+from sqlmine.sources.examples import UNIT
+
+
+@dataclass
+class TreeNode:
+    #: The coded conditions from the root, and the weight of each class that gets here.
+    path: Conjunction
+    counts: Counter[int] = field(default_factory=Counter)
+    children: list[TreeNode] = field(default_factory=list)
+
+    def walk(self) -> Iterator[TreeNode]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def errors(self) -> int:
+        return self.counts.total() - max(self.counts.values(), default=0)
+
+
+@dataclass(frozen=True)
+class _Test:
+    attribute: Attribute
+    #: Class counts of the known rows by outcome: a label's rank, or 0 and 1 for the sides of the cut.
+    branches: dict[int, Counter[int]]
+    cut: int | None = None
+    cuts_tried: int = 1
+
+    def gain(self, total: int) -> float:
+        known = sum(self.branches.values(), Counter[int]())
+        gain = known.total() / total * (entropy(known.values()) - mean_entropy(self.branches.values()))
+        return round(gain - log2(self.cuts_tried) * UNIT / total, PLACES)
+
+    def gain_ratio(self, total: int) -> float:
+        sizes = [branch.total() for branch in self.branches.values()]
+        return round(self.gain(total) / entropy([*sizes, total - sum(sizes)]), PLACES)
+
+    def condition(self, outcome: int) -> Condition:
+        if self.cut is None:
+            return Condition(self.attribute.coded, "=", outcome)
+        return Condition(self.attribute.coded, ">" if outcome else "<=", self.cut)
+
+
+@dataclass(frozen=True)
+class TreeGrower:
+    table: DecisionTable
+    min_coverage: int
+    max_depth: int
+    max_leaves: int
+
+    def grow(self) -> TreeNode:
+        workspace, root, leaves = self.table.workspace, TreeNode(()), 1
+        level, rows = (
+            [root],
+            workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows)),
+        )
+        while level:
+            tests = self._choose_tests(level, rows)
+            leaves += sum(len(test.branches) - 1 for test in tests.values())
+            log.info("Depth %d: %s leaves", len(level[0].path), f"{leaves:,}")
+            if leaves > self.max_leaves:
+                raise BudgetError(
+                    f"The tree has more than {self.max_leaves:,} leaves. Raise `min_coverage`, lower `max_depth`, "
+                    f"or raise the budget `max_leaves={self.max_leaves}`."
+                )
+            level, rows = self._descend(level, rows, tests)
+        _collapse(root)
+        return root
+
+    def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, _Test]:
+        """The best gain ratio among the tests with at least the mean gain, for each node that has one."""
+        workspace, least = self.table.workspace, self.min_coverage * UNIT
+        for part, label, weight in workspace.fetch(query("classification/c45/count_nodes", rows=rows)):
+            level[part].counts[label] = weight
+        splittable = [
+            part for part, node in enumerate(level) if node.errors and node.counts.total() >= 2 * least
+        ]
+        if not splittable or len(level[0].path) == self.max_depth:
+            return {}
+        chosen = {}
+        for part, tests in self._possible_tests(rows, splittable).items():
+            total = level[part].counts.total()
+            gains = [
+                (test, test.gain(total)) for test in sorted(tests, key=lambda test: test.attribute.index)
+            ]
+            if gains := [(test, gain) for test, gain in gains if gain > 0 or test.cut is None]:
+                mean = sum(gain for _, gain in gains) / len(gains)
+                good = (test for test, gain in gains if gain >= mean - 10**-PLACES)
+                chosen[part] = max(good, key=lambda test: test.gain_ratio(total))
+        return chosen
+
+    def _possible_tests(self, rows: Table, parts: list[int]) -> dict[int, list[_Test]]:
+        table, workspace, least = self.table, self.table.workspace, self.min_coverage * UNIT
+        wanted = workspace.values("parts", schema(part="INT"), [(part,) for part in parts])
+        listed = query("classification/c45/list_codes", rows=rows, parts=wanted, codes=table.codes())
+        counts = workspace.store(table.count_values(listed))
+        tests = defaultdict(list)
+
+        labels: dict[tuple[int, int], dict[int, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+        asked = query(
+            "classification/c45/count_labels", counts=counts, is_ordered=table.is_ordered(), least=least
+        )
+        for part, index, rank, label, weight in workspace.fetch(asked):
+            labels[part, index][rank][label] = weight
+        for (part, index), branches in labels.items():
+            tests[part].append(_Test(table.attributes[index], dict(sorted(branches.items()))))
+
+        large_enough = sql(
+            "LEAST(below, above) >= $least"
+            " AND (LEAST(below, above) >= $plenty OR LEAST(below, above) * $parts >= below + above)",
+            least=least,
+            plenty=25 * UNIT,
+            parts=10 * len(table.examples.classes),
+        )
+        for (part, index), cut in best_cuts(table, counts, large_enough).items():
+            middle = (cut.rank + cut.next_rank) // 2
+            tests[part].append(
+                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, cut.tried)
+            )
+        workspace.drop(counts)
+        return tests
+
+    def _descend(
+        self, level: list[TreeNode], rows: Table, tests: dict[int, _Test]
+    ) -> tuple[list[TreeNode], Table]:
+        if not tests:
+            return [], rows
+        workspace, below, branches = self.table.workspace, list[TreeNode](), []
+        for part, test in sorted(tests.items()):
+            known = sum(branch.total() for branch in test.branches.values())
+            for outcome, counts in test.branches.items():
+                branches.append((part, outcome, len(below), counts.total() / known))
+                below.append(TreeNode((*level[part].path, test.condition(outcome))))
+                level[part].children.append(below[-1])
+        splits = [(part, test.attribute.index, test.cut) for part, test in tests.items()]
+        tested = {test.attribute.index: test.attribute.coded for test in tests.values()}
+        descended = workspace.store(
+            query(
+                "classification/c45/descend",
+                rows=rows,
+                columns=self.table.columns,
+                splits=workspace.values("splits", schema(part="INT", attribute="INT", cut="INT"), splits),
+                branches=workspace.values(
+                    "branches", schema(part="INT", outcome="INT", child="INT", share="DOUBLE"), branches
+                ),
+                rank=case(
+                    (sql("s.attribute = $index", index=index), column(name)) for index, name in tested.items()
+                ),
+            )
+        )
+        workspace.drop(rows)
+        return below, descended
+
+
+def _collapse(node: TreeNode) -> int:
+    """Make a leaf of each subtree that is no better than one. Returns the errors that remain."""
+    errors = sum(map(_collapse, node.children)) if node.children else node.errors
+    if errors < node.errors - UNIT // 1000:
+        return errors
+    node.children = []
+    return node.errors

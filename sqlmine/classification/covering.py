@@ -1,0 +1,74 @@
+"""Sequential covering, the loop that RIPPER, CN2 and LEM2 share: learn a rule, remove its rows, repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Protocol, TypeVar
+
+from sqlmine.classification.conditions import Conjunction, covers
+from sqlmine.engines.queries import Query, Table, chained, fails, inline, select_all
+from sqlmine.engines.workspace import Workspace
+
+# Removed rules pile up in a WHERE clause until they have this many conditions; then the rows are stored anew.
+_MOST_PENDING_CONDITIONS = 32
+
+
+class Uncovered:
+    """The coded rows that no rule so far has taken. As a context manager, it drops what it stored."""
+
+    def __init__(self, workspace: Workspace, rows: Table) -> None:
+        self.workspace, self._stored = workspace, rows
+        self._is_ours = False
+        self._pending: list[tuple[Query, int]] = []
+        self.rows = select_all(rows)
+
+    def copy(self) -> Uncovered:
+        """Rows to remove from, while these stay as they are."""
+        other = Uncovered(self.workspace, self._stored)
+        other._pending, other.rows = list(self._pending), self.rows
+        return other
+
+    def remove(self, conditions: Conjunction, label: int | None = None) -> None:
+        """Remove the rows that a rule covers, or only those of one class."""
+        taken = covers(conditions)
+        if label is not None:
+            taken = inline("covers", "label = $label AND $covers", label=label, covers=taken)
+        self._pending.append((fails(taken), len(conditions)))
+        is_left = chained("is_left", " AND ", "$part", [test for test, _ in self._pending])
+        self.rows = inline(
+            "remove_covered", "SELECT * FROM $rows WHERE $is_left", rows=self._stored, is_left=is_left
+        )
+        if sum(length for _, length in self._pending) > _MOST_PENDING_CONDITIONS:
+            stored = self.workspace.store(self.rows)
+            self.__exit__(None)
+            self._stored, self._is_ours, self._pending, self.rows = stored, True, [], select_all(stored)
+
+    def __enter__(self) -> Uncovered:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._is_ours and not failure:  # after a failure the workspace tidies up
+            self.workspace.drop(self._stored)
+
+
+class _Learnt(Protocol):
+    @property
+    def conditions(self) -> Conjunction: ...
+
+
+Learnt = TypeVar("Learnt", bound=_Learnt)
+
+
+def cover(
+    uncovered: Uncovered,
+    learn_rule: Callable[[], Learnt | None],
+    *,
+    most: int | None,
+    label: int | None = None,
+) -> Iterator[Learnt]:
+    """Yield rules until `learn_rule` finds none, or there are `most`. With `label`, only that class's rows go."""
+    found = 0
+    while found != most and (rule := learn_rule()):
+        yield rule
+        uncovered.remove(rule.conditions, label)
+        found += 1

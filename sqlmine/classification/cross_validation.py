@@ -1,0 +1,113 @@
+"""Seeded, stratified cross-validation of any learner."""
+
+from __future__ import annotations
+
+import inspect
+from collections import Counter
+from collections.abc import Callable
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+import sqlmine
+from sqlmine.arguments import Names, one_of, whole
+from sqlmine.classification.evaluation import EVALUATION_KEYS, Evaluation
+from sqlmine.classification.model import Model
+from sqlmine.classification.scoring import confusion
+from sqlmine.engines.connect import Connection
+from sqlmine.engines.output import Output, connection_for
+from sqlmine.engines.queries import case, cast, inline, named, sql
+from sqlmine.engines.workspace import log, open_workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.results import Run, recorded
+from sqlmine.sources.decision_table import profile, without_identifiers
+from sqlmine.sources.examples import UNIT, Roles, read_examples
+from sqlmine.sources.shuffle import shuffled
+
+LEARNERS = ("ripper", "cn2", "one_r", "c45_rules", "rough_rules")
+
+
+def cross_validate(
+    source: object,
+    *,
+    target: str,
+    con: Connection = None,
+    into: str | None = None,
+    learner: str = "ripper",
+    columns: Names = None,
+    exclude: Names = None,
+    weight: str | None = None,
+    folds: int = 10,
+    seed: int = 1,
+    options: dict[str, Any] | None = None,
+) -> Evaluation:
+    """Predict each fold from a model of the others, and add up the confusion matrices.
+
+    Args:
+        learner: The name of the function that fits a model.
+        folds: How many folds. Each holds its share of every class.
+        seed: Chooses the folds.
+        options: Further keywords for the learner.
+    """
+    run = Run("cross_validate", recorded(locals()))
+    fit: Callable[..., Model] = getattr(sqlmine, one_of("learner", learner, LEARNERS))
+    if unknown := (options or {}).keys() - (
+        inspect.signature(fit).parameters.keys() - run.parameters.keys() | {"seed", "folds"}
+    ):
+        raise SqlmineError(f"`{learner}` has no option {min(unknown)!r} to set here.")
+    folds, chance = whole("folds", folds, least=2), Random(whole("seed", seed, least=0))
+    with open_workspace(connection_for(source, con), into, EVALUATION_KEYS) as workspace:
+        examples = read_examples(workspace, source, Roles.of(target, columns, exclude, weight))
+        if sum(examples.class_sizes) < folds:
+            raise SqlmineError(
+                f"There are only {sum(examples.class_sizes)} rows, too few for `folds={folds}`."
+            )
+        attributes, run.notes = without_identifiers(examples, profile(examples))
+        values = [examples.value(each.name) for each in attributes]
+        starts = accumulate(examples.class_sizes, initial=0)
+        by_label = [sql("label = $label", label=label) for label in range(len(examples.classes))]
+        outputs = [
+            *(named(value, each.name) for value, each in zip(values, attributes, strict=True)),
+            named(
+                cast(case(zip(by_label, examples.classes, strict=True)), examples.target.type),
+                examples.target.name,
+            ),
+            *([named(sql("weight / $unit", unit=UNIT), weight)] if weight else []),
+        ]
+        fold_of_row = sql(
+            "(place + $start) % $folds", start=case(zip(by_label, starts, strict=False)), folds=folds
+        )
+        dealt = workspace.store(shuffled(examples.rows, values, chance))
+        keywords = {
+            "target": target,
+            "columns": [each.name for each in attributes],
+            **({"weight": weight} if weight else {}),
+        }
+
+        counts, sizes = Counter[tuple[Any, Any]](), []
+        for fold in range(folds):
+            log.info("Fold %d of %d", fold + 1, folds)
+            template = "SELECT $outputs FROM $dealt WHERE ($fold_of_row = $fold) = $held_out"
+            training, testing = (
+                workspace.store(
+                    inline(
+                        "fold",
+                        template,
+                        outputs=outputs,
+                        dealt=dealt,
+                        fold_of_row=fold_of_row,
+                        fold=fold,
+                        held_out=held_out,
+                    )
+                )
+                for held_out in (False, True)
+            )
+            with fit(Output(workspace.engine, training), **keywords, **options or {}) as model:
+                counts += confusion(
+                    workspace, model.rule_list, Output(workspace.engine, testing), Run("", {})
+                )
+                sizes.append(model.run.summary["rules"])
+            workspace.drop(training, testing)
+        examples.record(run)
+        run.summary["rules"] = sizes
+        return Evaluation.publish_counts(workspace, examples.target, counts, run)

@@ -1,0 +1,117 @@
+"""What every learner goes through: read and code the rows, learn, count the rules, publish."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import gcd
+
+from sqlmine.classification.conditions import matches
+from sqlmine.classification.domains import observed_domains
+from sqlmine.classification.model import MODEL_KEYS, Model
+from sqlmine.classification.rule_list import Draft, Rule, RuleList, majority, matching_rules
+from sqlmine.engines.connect import Connection
+from sqlmine.engines.output import connection_for
+from sqlmine.engines.queries import case, inline, node, query, select_all, sql
+from sqlmine.engines.workspace import open_workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.results import Run
+from sqlmine.sources.decision_table import Attribute, DecisionTable, profile, without_identifiers
+from sqlmine.sources.examples import UNIT, Examples, Roles, read_examples
+
+Learner = Callable[[DecisionTable], Draft]
+
+
+def fit(
+    learn: Learner,
+    source: object,
+    con: Connection,
+    into: str | None,
+    roles: Roles,
+    run: Run,
+    more_keys: Sequence[str] = (),
+) -> Model:
+    if not roles.target:
+        raise SqlmineError("`target` must name the column to predict.")
+    with open_workspace(connection_for(source, con), into, [*MODEL_KEYS, *more_keys]) as workspace:
+        examples = read_examples(workspace, source, roles)
+        attributes, notes = without_identifiers(examples, profile(examples))
+        useful = [each for each in attributes if each.size + (each.known < sum(examples.class_sizes)) > 1]
+        if len(examples.classes) == 1:
+            draft = Draft(
+                [], notes=[f"Every row has the class {examples.classes[0]!r}, so there is nothing to learn."]
+            )
+        elif not useful:
+            draft = Draft([], notes=["No column tells the rows apart, so the default is the only rule."])
+        else:
+            draft = learn(DecisionTable(examples, useful))
+        run.notes += notes
+        return publish(examples, attributes, draft, run)
+
+
+def publish(examples: Examples, attributes: Sequence[Attribute], draft: Draft, run: Run) -> Model:
+    rules = _counted(examples, draft)
+    used = {each.attribute for rule in rules for each in rule.conditions}
+    attributes = [each for each in attributes if each.name in used]
+    columns = [each.column for each in attributes]
+    rule_list = RuleList(examples.target, examples.classes, columns, rules, is_vote=draft.voting is not None)
+    examples.record(run)
+    run.notes += draft.notes
+    return Model.publish_rules(
+        examples.workspace, rule_list, observed_domains(examples, attributes, rules), run
+    )
+
+
+def _counted(examples: Examples, draft: Draft) -> list[Rule]:
+    """The rules and the default, with counts from the very tests that will make the predictions."""
+    rules, default = draft.rules, draft.default
+    for position, rule in enumerate(rules):
+        if not rule.conditions:  # it takes every row that is left
+            rules, default = rules[:position], rule.label
+            break
+    sizes, weights = _coverage(examples, rules, is_vote=draft.voting is not None)
+    everything = Counter(dict(enumerate(examples.class_weights)))
+    if default is None:
+        default = majority(everything if draft.voting else weights[-1] or everything)
+    weights[-1] = weights[-1] or everything
+    if draft.voting == "support":
+        weights[:-1] = [
+            Counter({rule.label: own[rule.label]}) for rule, own in zip(rules, weights, strict=False)
+        ]
+    unit = gcd(*(weight for own in weights for weight in own.values()), UNIT)
+    return [
+        replace(
+            rule,
+            covered=size.total(),
+            correct=size[rule.label],
+            votes=tuple(own[label] // unit for label in range(len(examples.classes))),
+        )
+        for rule, size, own in zip([*rules, Rule((), default)], sizes, weights, strict=True)
+    ]
+
+
+def _coverage(
+    examples: Examples, rules: list[Rule], *, is_vote: bool
+) -> tuple[list[Counter[int]], list[Counter[int]]]:
+    """The rows and the weight of each class under each rule, and then under none."""
+    if is_vote and rules:
+        matching = inline(
+            "matching",
+            "SELECT label, weight, $list AS rules FROM $rows",
+            list=matching_rules(rules, examples.value),
+            rows=examples.rows,
+        )
+        rows, owners = (
+            matching,
+            sql("CASE WHEN ARRAY_LENGTH(rules) > 0 THEN rules ELSE [$none] END", none=len(rules)),
+        )
+    else:
+        tests = ((matches(rule.conditions, examples.value), position) for position, rule in enumerate(rules))
+        rows, owners = select_all(examples.rows), node([case(tests, len(rules))])
+    sizes, weights = ([Counter[int]() for _ in range(len(rules) + 1)] for _ in range(2))
+    for owner, label, size, weight in examples.workspace.fetch(
+        query("classification/model/count_coverage", rows=rows, owners=owners)
+    ):
+        sizes[owner][label], weights[owner][label] = size, weight
+    return sizes, weights

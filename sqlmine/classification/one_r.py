@@ -1,0 +1,95 @@
+"""1R (Holte, 1993), as Weka's OneR has it, except that an unseen value gets the commonest class."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypeAlias
+
+from sqlmine.classification.conditions import IS_NULL, Condition, Conjunction, decoded
+from sqlmine.classification.rule_list import Draft, Rule, majority
+from sqlmine.engines.queries import Table, inline, query
+from sqlmine.sources.decision_table import MAX_LABELS, Attribute, DecisionTable
+from sqlmine.sources.examples import UNIT
+from sqlmine.sources.values import between
+
+MAX_RUNS = 50_000
+
+#: Class counts for each value, or for each interval by its first value's rank. Rank 0 is missing.
+_Buckets: TypeAlias = dict[int, Counter[int]]
+
+
+@dataclass(frozen=True)
+class OneR:
+    min_bucket: int
+
+    def __call__(self, table: DecisionTable) -> Draft:
+        counts = table.workspace.store(table.count_values())
+        labelled = [
+            index
+            for index, each in table.attributes.items()
+            if not each.is_ordered and each.size <= MAX_LABELS
+        ]
+        asked = "SELECT attribute, rank, label, n FROM $counts WHERE rank = 0 OR attribute IN (-1, $labelled)"
+        buckets: dict[int, _Buckets] = {index: defaultdict(Counter) for index in table.attributes}
+        for index, rank, label, weight in table.workspace.fetch(
+            inline("count_labels", asked, counts=counts, labelled=labelled)
+        ):
+            buckets[index][rank][label] = weight
+
+        notes = []
+        for index, attribute in table.attributes.items():
+            if attribute.is_ordered and (intervals := self._intervals(table, counts, attribute)):
+                buckets[index].update(intervals)
+            elif index not in labelled:
+                del buckets[index]
+                notes.append(
+                    f"Left out {attribute.name!r}, which would need thousands of rules. See `discretize`."
+                )
+        if not buckets:
+            return Draft([], notes=notes)
+        best = max(buckets, key=lambda index: sum(max(bucket.values()) for bucket in buckets[index].values()))
+        default = majority(Counter(dict(enumerate(table.examples.class_weights))))
+        return Draft(_rules(table, table.attributes[best], buckets[best]), default=default, notes=notes)
+
+    def _intervals(self, table: DecisionTable, counts: Table, attribute: Attribute) -> _Buckets:
+        """Go up through the values, and close a bucket once it has enough of one class and the class changes."""
+        asked = query(
+            "classification/count_runs", counts=counts, attribute=attribute.index, most=MAX_RUNS + 1
+        )
+        runs = sorted(table.workspace.fetch(asked))
+        buckets: _Buckets = {}
+        bucket: Counter[int] = Counter()
+        for rank, rows in groupby(runs if len(runs) <= MAX_RUNS else [], lambda row: row[0]):
+            run = Counter({label: weight for _, label, weight in rows})
+            if not bucket or (
+                max(bucket.values()) >= self.min_bucket * UNIT and majority(run) != majority(bucket)
+            ):
+                bucket = buckets[rank] = Counter()
+            bucket.update(run)
+        merged = (list(group) for _, group in groupby(buckets, lambda rank: majority(buckets[rank])))
+        return {ranks[0]: sum((buckets[rank] for rank in ranks), Counter()) for ranks in merged}
+
+
+def _rules(table: DecisionTable, attribute: Attribute, buckets: _Buckets) -> list[Rule]:
+    ranks = sorted(buckets.keys() - {0})
+    conditions: list[Conjunction]
+    if attribute.is_ordered:
+        values = table.values([(attribute.index, rank - step) for rank in ranks[1:] for step in (0, 1)])
+        neighbours = [
+            (values[attribute.index, rank - 1], values[attribute.index, rank]) for rank in ranks[1:]
+        ]
+        cuts = [between(low, high, attribute.column, fallback=high) for low, high in neighbours]
+        lower = [(), *((Condition(attribute.name, ">=", cut),) for cut in cuts)]
+        upper = [*((Condition(attribute.name, "<", cut),) for cut in cuts), ()]
+        conditions = [
+            low + high or (Condition(attribute.name, "IS NOT NULL"),)
+            for low, high in zip(lower, upper, strict=True)
+        ]
+    else:
+        conditions = decoded(table, [(Condition(attribute.coded, "=", rank),) for rank in ranks])
+    rules = [Rule(each, majority(buckets[rank])) for each, rank in zip(conditions, ranks, strict=True)]
+    return rules + (
+        [Rule((Condition(attribute.name, IS_NULL),), majority(buckets[0]))] if 0 in buckets else []
+    )

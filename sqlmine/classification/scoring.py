@@ -1,0 +1,80 @@
+"""Apply a model to rows that it was not fitted on, whose columns may have other types."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from sqlmine.classification.rule_list import RuleList, ValueOf
+from sqlmine.engines.queries import Node, cast, column, query
+from sqlmine.engines.types import Column, Kind
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.results import Run
+from sqlmine.sources.columns import Needs, as_text, find, is_missing
+from sqlmine.sources.examples import MAX_CLASSES, plain_column, plain_value
+from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.values import normalised
+
+_COMPARABLE = ({Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT}, {Kind.DATE, Kind.TIMESTAMP}, {Kind.BOOLEAN})
+
+
+def open_for(
+    workspace: Workspace, source: object, needed: Sequence[Column], *, passes_on: bool = False
+) -> Source:
+    """A file's cells stay text wherever the model expects text."""
+    texts = [each.name for each in needed if each.kind is Kind.TEXT]
+    others = [each.name for each in needed if each.kind is not Kind.TEXT]
+    return open_source(workspace, source, Needs(keys=texts, values=others, passes_on=passes_on))
+
+
+def reader(expected: Sequence[Column], available: Sequence[Column]) -> ValueOf:
+    values = {each.name: _read(each, find(available, each.name)) for each in expected}
+    return lambda name: values[name].copy()
+
+
+def _read(expected: Column, found: Column) -> Node:
+    if expected.kind is Kind.TEXT:
+        return plain_value(found) if plain_column(found).kind is Kind.TEXT else as_text(found)
+    if found.kind is Kind.OTHER and found.type.this is exp.DataType.Type.NULL:
+        return cast(column(found.name), expected.type)
+    if not any({expected.kind, found.kind} <= kinds for kinds in _COMPARABLE):
+        raise SqlmineError(
+            f"The column {found.name!r} holds {found.kind} values here, but {expected.kind} values in the model."
+        )
+    if expected.type.this is exp.DataType.Type.FLOAT and found.type != expected.type:
+        return cast(plain_value(found), "FLOAT")
+    return plain_value(found)
+
+
+def confusion(
+    workspace: Workspace, rule_list: RuleList, source: object, run: Run
+) -> Counter[tuple[Any, Any]]:
+    """How many rows have each (actual, predicted) pair of classes."""
+    target = rule_list.target
+    opened = open_for(workspace, source, [*rule_list.attributes, target])
+    value_of, most = reader([*rule_list.attributes, target], opened.columns), 100 * MAX_CLASSES
+    asked = query(
+        "classification/model/count_confusion",
+        source=opened.relation,
+        actual=value_of(target.name),
+        predicted=cast(rule_list.prediction(value_of), target.type),
+        most=most,
+    )
+    with workspace.engine.snapshot():
+        run.rows_read, run.rows_skipped = opened.count_rows(
+            workspace, {"no target": is_missing(opened.column(target.name))}
+        )
+        pairs = workspace.fetch(asked)
+    if len(pairs) == most:
+        raise SqlmineError(f"The column {target.name!r} has far more values here than the model has classes.")
+    run.parameters["source"] = opened.description
+    return Counter(
+        {
+            (normalised(actual, target), normalised(predicted, target)): rows
+            for actual, predicted, rows in pairs
+        }
+    )

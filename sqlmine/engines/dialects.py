@@ -1,0 +1,159 @@
+"""Render trees as each engine's SQL. Nothing here needs a connection or a driver."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from sqlglot import exp
+
+from sqlmine.engines.queries import Node, Query, Table, enclosed, fill, is_operand, node, parse, sql
+
+# Marks a parameter's place in a rendered template. No template holds it.
+_SLOT = "\0"
+
+
+@dataclass(frozen=True, eq=False)
+class Dialect:
+    name: str
+    #: Rewrites a node that sqlglot would render wrongly or slowly for this engine.
+    translate: Callable[[Node], Node]
+    _texts: WeakKeyDictionary[Query, str] = field(default_factory=WeakKeyDictionary)
+
+    def render(self, value: object, *, pretty: bool = False) -> str:
+        if not isinstance(value, Query):
+            return self._render_tree(node(value), pretty)
+        if value not in self._texts:
+            self._texts[value] = self._render_query(value)
+        return self._texts[value]
+
+    def _render_query(self, query: Query) -> str:
+        """A fit runs one template thousands of times, so it and its parameters are rendered apart."""
+        values = query.parameters
+        shape = tuple(
+            (name, len(value) if isinstance(value, list) else None) for name, value in values.items()
+        )
+        pieces = self._render_template(query.template, shape).split(_SLOT)
+        for position in range(1, len(pieces), 2):
+            name, index, role = pieces[position].split("/")
+            value = values[name]
+            pieces[position] = self._render_value(
+                value[int(index)] if isinstance(value, list) else value, role
+            )
+        return "".join(pieces)
+
+    @lru_cache(maxsize=2048)  # noqa: B019 - the dialects live as long as the module
+    def _render_template(self, template: str, shape: tuple[tuple[str, int | None], ...]) -> str:
+        root, lengths = exp.Paren(this=parse(template).copy()), dict(shape)
+        for placeholder in list(root.find_all(exp.Placeholder)):
+            length, role = lengths[placeholder.name], "operand" if is_operand(placeholder) else ""
+            count = 1 if length is None else length
+            slots = [
+                exp.Var(this=f"{_SLOT}{placeholder.name}/{index}/{role}{_SLOT}") for index in range(count)
+            ]
+            fill(placeholder, slots[0] if length is None else slots)
+        return self._render_tree(root.this.pop())
+
+    def _render_value(self, value: object, role: str) -> str:
+        if isinstance(value, Query):
+            return f"({self.render(value)})"
+        if isinstance(value, Table):
+            return self._render_table(value)
+        if type(value) is int:
+            return str(value)
+        return self._render_tree(enclosed(node(value)) if role else node(value))
+
+    @lru_cache(maxsize=256)  # noqa: B019
+    def _render_table(self, table: Table) -> str:
+        return self.render(table)
+
+    def _render_tree(self, tree: Node, pretty: bool = False) -> str:
+        root = exp.Paren(this=tree)
+        # Children come first, so that a rewrite sees its operands already rewritten.
+        for part in reversed(list(tree.walk())):
+            parent, key, index = part.parent, part.arg_key, part.index
+            if (translated := self.translate(part)) is not part and parent and key:
+                parent.set(key, translated, index)
+        return str(root.this.pop().sql(dialect=self.name, copy=False, pretty=pretty))
+
+
+def _is_rowid(part: Node) -> bool:
+    """`rowid` in a SQL file: any value that tells the rows of a stored table apart."""
+    return isinstance(part, exp.Column) and part.name == "rowid" and not part.this.quoted
+
+
+def _is_row_key(part: Node) -> bool:
+    """`ROW_KEY()` in a SQL file: a different integer for each row of any relation, perhaps with gaps."""
+    return isinstance(part, exp.Anonymous) and part.name == "ROW_KEY"
+
+
+def _for_duckdb(part: Node) -> Node:
+    if isinstance(part, exp.ArrayDistinct):
+        # LIST_DISTINCT builds a hash table for each list; on short ones a search is five times faster.
+        return sql(
+            "CASE WHEN LEN($list) > 200 THEN LIST_DISTINCT($list)"
+            " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
+            list=part.this,
+        )
+    return sql("ROW_NUMBER() OVER ()") if _is_row_key(part) else part
+
+
+def _for_postgres(part: Node) -> Node:
+    match part:
+        case exp.ArrayDistinct():
+            return sql("ARRAY(SELECT DISTINCT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
+        case exp.ArraySort():
+            return sql("ARRAY(SELECT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
+        case exp.ArraySize():
+            return exp.Anonymous(this="CARDINALITY", expressions=[part.this])
+        case exp.IntDiv():  # DIV() would give a NUMERIC
+            return exp.Div(this=part.this, expression=part.expression, typed=True)
+        case exp.NullSafeEQ():  # arrays compare NULLs as equal, and unlike this operator they can be hashed
+            return sql("[$a] = [$b]", a=part.this, b=part.expression)
+        case exp.Select():
+            _unnest_in_from(part)
+        case exp.Column() if _is_rowid(part):
+            return exp.column("ctid", part.table)
+        case _ if _is_row_key(part):
+            return sql("ROW_NUMBER() OVER ()")
+    return part
+
+
+def _unnest_in_from(select: exp.Select) -> None:
+    """With UNNEST in PostgreSQL's select list, nothing above it runs in parallel."""
+    for output in select.expressions:
+        if isinstance(output.unalias(), exp.Explode):
+            elements = exp.TableAlias(
+                this=exp.to_identifier("_list"), columns=[exp.to_identifier("_element")]
+            )
+            unnest = exp.Unnest(expressions=[output.this.this], alias=elements)
+            select.append("joins", exp.Join(this=unnest, kind="CROSS"))
+            output.set("this", exp.column("_element"))
+
+
+def _for_spark(part: Node) -> Node:
+    match part:
+        case exp.Collate():  # a cast to STRING has already made the order binary
+            return node(part.this)
+        case exp.Literal() if "${" in part.name:  # exported SQL runs where Spark expands variables
+            return exp.Anonymous(
+                this="CONCAT", expressions=[node(piece) for piece in re.split(r"(?<=\$)(?={)", part.name)]
+            )
+        case exp.Window(this=exp.RowNumber()) if not part.args.get("order"):
+            part.set("order", exp.Order(expressions=[exp.null()]))
+        case _ if _is_rowid(part) or _is_row_key(part):  # a window would bring every row to one executor
+            return sql("MONOTONICALLY_INCREASING_ID()")
+    return part
+
+
+DIALECTS = {
+    dialect.name: dialect
+    for dialect in (
+        Dialect("duckdb", _for_duckdb),
+        Dialect("postgres", _for_postgres),
+        Dialect("spark", _for_spark),
+    )
+}
