@@ -25,7 +25,9 @@ class Job:
 
 
 SMALL = "breast-cancer car credit-g diabetes hypothyroid iris kr-vs-kp lymphography mushroom nursery soybean"
-ACCURACY = [Job(table) for table in f"{SMALL} tic-tac-toe vote wine-quality-red wine-quality-white zoo".split()]
+ACCURACY = [
+    Job(table) for table in f"{SMALL} tic-tac-toe vote wine-quality-red wine-quality-white zoo".split()
+]
 LARGE = ["bank-marketing", "adult", "connect-4"]
 SPEED = [
     *(Job(table, "ripper", "JRip") for table in [*LARGE, "kddcup99-10pct"]),
@@ -66,7 +68,11 @@ def accuracy(jobs):
             fits.append(weka(folder, names[:2]) + [ours(con, learner) for learner in names[2:]])
         row(job.table, *(_score(fit.accuracy, fit.rules) for fit in fits[-1]), fits[-1][2].seconds)
     columns = zip(*fits, strict=True)
-    row("**Mean**", *(_score(mean(f.accuracy for f in each), mean(f.rules for f in each)) for each in columns), "")
+    row(
+        "**Mean**",
+        *(_score(mean(f.accuracy for f in each), mean(f.rules for f in each)) for each in columns),
+        "",
+    )
 
 
 def _score(percent, rules):
@@ -74,7 +80,17 @@ def _score(percent, rules):
 
 
 def speed(jobs):
-    header("Learner", "Table", "Rows", "Seconds", "Accuracy % (rules)", "Peer", "Seconds", "Accuracy % (rules)", "Ratio")
+    header(
+        "Learner",
+        "Table",
+        "Rows",
+        "Seconds",
+        "Accuracy % (rules)",
+        "Peer",
+        "Seconds",
+        "Accuracy % (rules)",
+        "Ratio",
+    )
     against_jrip = []
     for job in jobs:
         with split(job.table) as (con, folder):
@@ -82,7 +98,9 @@ def speed(jobs):
             if job.peer[0].isupper():
                 peer = next(iter(weka(folder, [job.peer], PATIENCE)), None)
             else:
-                peer = python_peer(job.peer, folder / "training.parquet", folder / "testing.parquet", patience=PATIENCE)
+                peer = python_peer(
+                    job.peer, folder / "training.parquet", folder / "testing.parquet", patience=PATIENCE
+                )
         theirs = (peer.seconds, _score(*peer[1:]), ratio(peer, us)) if peer else (None, None, None)
         row(job.learner, job.table, rows, us.seconds, _score(*us[1:]), job.peer, *theirs)
         against_jrip += [ratio(peer, us)] if job.peer == "JRip" else []

@@ -27,7 +27,9 @@ def python_peer(name, *paths, patience=None):
 def _run(command, patience):
     """Nothing, if it outlasts `patience` seconds."""
     try:
-        printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=patience).stdout
+        printed = subprocess.run(
+            command, check=True, stdout=subprocess.PIPE, text=True, timeout=patience
+        ).stdout
     except subprocess.TimeoutExpired:
         return []
     return [Fit(*map(float, line.split())) for line in printed.splitlines()]

@@ -14,7 +14,7 @@ def orange_cn2(training, testing):
     from Orange.data import Domain, table_from_frame
 
     both = pd.concat([training, testing], ignore_index=True)
-    table = table_from_frame(both.astype({name: "category" for name in [*both.select_dtypes(object), "class"]}))
+    table = table_from_frame(both.astype(dict.fromkeys([*both.select_dtypes(object), "class"], "category")))
     table = table.transform(Domain(table.domain.attributes[:-1], table.domain.attributes[-1]))
     started = time.perf_counter()
     model = CN2Learner()(table[: len(training)])
@@ -25,7 +25,11 @@ def orange_cn2(training, testing):
 def wittgenstein(training, testing):
     from wittgenstein import RIPPER
 
-    rare, model, started = training["class"].value_counts().idxmin(), RIPPER(random_state=1), time.perf_counter()
+    rare, model, started = (
+        training["class"].value_counts().idxmin(),
+        RIPPER(random_state=1),
+        time.perf_counter(),
+    )
     model.fit(training, class_feat="class", pos_class=rare)
     seconds, predicted = time.perf_counter() - started, model.predict(testing.drop(columns="class"))
     return seconds, 100 * ((testing["class"] == rare) == predicted).mean(), len(model.ruleset_) + 1

@@ -13,6 +13,7 @@ from sqlglot import exp
 
 from sqlmine import __version__
 from sqlmine.engines.base import Row
+from sqlmine.engines.output import skip_remarks
 from sqlmine.engines.publishing import RUN
 from sqlmine.engines.queries import Query, Table, as_query, columns, select_all
 from sqlmine.engines.types import schema
@@ -168,7 +169,7 @@ class Result:
 
     def remarks(self) -> list[str]:
         """What the reader should know beside the title."""
-        skipped = [f"Skipped {rows:,} with {cause}." for cause, rows in self.run.rows_skipped.items()]
+        skipped = skip_remarks(self.run.rows_skipped)
         return [f"Read {self.run.rows_read:,} rows in {self.run.seconds:.2f} s.", *skipped]
 
     def close(self) -> None:

@@ -31,21 +31,19 @@ class Bins(Result):
     def apply(self, source: object, *, into: str | None = None) -> Output:
         """Write the source's rows with each binned column's numbers replaced by their labels."""
         attributes = {each["name"]: Column.from_json(each) for each in self.run.summary["attributes"]}
-        _, rows = self.rows("bins", names=("attribute", "label", "upper_bound", "closed"))
+        _, bins = self.rows("bins", names=("attribute", "label", "upper_bound", "closed"))
         with open_workspace(self.engine, into, [WHOLE]) as workspace:
             opened = open_for(workspace, source, list(attributes.values()), passes_on=True)
             value_of, binned = reader(list(attributes.values()), opened.columns), {}
-            for name, group in groupby(rows, lambda row: row[0]):
+            for name, group in groupby(bins, lambda row: row[0]):
                 _, labels, bounds, (closed, *_) = zip(*group, strict=True)
                 cuts = [normalised(bound, attributes[name]) for bound in bounds[:-1]]
                 binned[opened.column(name).name] = bin_of(value_of(name), cuts, closed, labels)
             outputs = [named(binned.get(each.name, column(each.name)), each.name) for each in opened.columns]
-            return Output.publish(
-                workspace,
-                inline(
-                    "apply_bins", "SELECT $outputs FROM $source AS s", outputs=outputs, source=opened.relation
-                ),
+            rows = inline(
+                "apply_bins", "SELECT $outputs FROM $rows AS s", outputs=outputs, rows=opened.relation
             )
+            return Output.publish(workspace, rows, opened.skipped)
 
     def title(self) -> str:
         return f"{self.run.summary['bins']:,} bins for {len(self.run.summary['attributes']):,} columns"

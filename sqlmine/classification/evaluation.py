@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 EVALUATION_KEYS = ("confusion", "classes", "run")
+_WIDEST_MATRIX = 10
 
 
 class Evaluation(Result):
@@ -82,6 +83,18 @@ class Evaluation(Result):
             .astype(int)
             .rename_axis(index="actual", columns="predicted")
         )
+
+    def text(self) -> str:
+        from sqlmine.report.terminal import plain
+        from sqlmine.report.values import readable
+
+        header, scores = self.rows("classes")
+        if len(scores) > _WIDEST_MATRIX:
+            return plain(header, scores)
+        counts = {(actual, predicted): rows for actual, predicted, rows in self.rows("confusion")[1]}
+        classes = [value for value, *_ in scores]
+        matrix = [(actual, *(counts.get((actual, other), 0) for other in classes)) for actual in classes]
+        return f"{plain(header, scores)}\n\n{plain(['actual / predicted', *map(readable, classes)], matrix)}"
 
     def title(self) -> str:
         return "Accuracy {accuracy:.1%} on {examples:,} rows; the commonest class alone gets {baseline:.1%}".format(

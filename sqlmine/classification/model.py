@@ -133,7 +133,7 @@ class Model(Result):
                 probability=rule_list.probability(value_of),
                 rule_id=rule_list.rule_id(value_of),
             )
-            return Output.publish(workspace, scored)
+            return Output.publish(workspace, scored, opened.skipped)
 
     def to_sql(self, dialect: str | None = None, *, output: str = "prediction") -> str:
         """One expression over the source's columns that gives `prediction`, `probability` or `rule_id`."""

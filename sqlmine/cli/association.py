@@ -9,9 +9,6 @@ from sqlmine.cli import options
 from sqlmine.cli.running import run
 
 _search = options.together(
-    options.source,
-    options.database(),
-    options.into,
     options.names("--basket", "The column that identifies a basket."),
     options.names("--item", "The column that holds an item, or a list of items."),
     options.columns,
@@ -25,8 +22,7 @@ _search = options.together(
 )
 
 
-@click.command()
-@options.together(_search, options.file, options.output)
+@options.miner(_search)
 def itemsets(**given: Any) -> None:
     """Find the sets of items that often share a basket.
 
@@ -36,16 +32,13 @@ def itemsets(**given: Any) -> None:
     run(sqlmine.frequent_itemsets, given)
 
 
-@click.command()
-@options.together(
+@options.miner(
     _search,
     options.number("--min-confidence", "The least confidence. Default: 0.5."),
     options.number("--min-lift", "The least lift."),
     options.whole("--max-rhs", "The most items on the right."),
     click.option("--having", metavar="SQL", help="A condition on the rules' columns."),
     options.whole("--max-rules", "Refuse a job with more confident rules."),
-    options.file,
-    options.output,
 )
 def rules(**given: Any) -> None:
     """Find association rules, and print those with the highest lift.
@@ -55,6 +48,3 @@ def rules(**given: Any) -> None:
         --min-confidence 0.3 --db shop.duckdb --into affinity
     """
     run(sqlmine.association_rules, given)
-
-
-COMMANDS = (itemsets, rules)

@@ -48,7 +48,33 @@ def database(*, required: bool = False) -> Decorator:
     )
 
 
+def pairs(flag: str, text: str, metavar: str) -> Decorator:
+    """Repeated NAME=VALUE, as a dictionary."""
+
+    def parse(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+        if not all("=" in pair for pair in given):
+            raise click.BadParameter(f"write it as {metavar}.")
+        return dict(pair.rsplit("=", 1) for pair in given) or None
+
+    return click.option(
+        flag, multiple=True, metavar=metavar, callback=parse, help=f"{text} Repeat it for several."
+    )
+
+
+def stored(*flags: str, text: str = "") -> Decorator:
+    """The name of a stored result, as an option or else as the argument, and its database."""
+    name = (
+        click.option(*flags, "name", metavar="NAME", required=True, help=text)
+        if flags
+        else click.argument("name")
+    )
+    return together(name, database(required=True))
+
+
 source = click.argument("source")
+target = click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
+seed = whole("--seed", "Chooses the splits. Default: 1.")
+into_table = click.option("--into", metavar="NAME", help="Publish the rows as the table NAME.")
 into = click.option("--into", metavar="NAME", help="Publish the result as the tables NAME_...")
 columns = together(names("--columns", "A column to mine."), names("--exclude", "A column to leave out."))
 
@@ -67,13 +93,20 @@ file = together(
     ),
 )
 
-output = together(
+rows = together(
     click.option(
         "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", help="How to print."
     ),
-    click.option("--table", "key", metavar="NAME", help="Print this table of the result, such as levels."),
     click.option(
         "--limit", type=click.IntRange(0), metavar="N", help="Print N rows. Default: 20 as a table, else all."
     ),
     flag("--show-sql", "Print each statement and its time."),
 )
+output = together(
+    click.option("--table", "key", metavar="NAME", help="Print this table of the result."), rows
+)
+
+
+def miner(*own: Decorator) -> Decorator:
+    """A command that takes a source and publishes a result, with its own options in the middle."""
+    return together(click.command(), source, database(), into, *own, file, output)

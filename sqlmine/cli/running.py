@@ -17,24 +17,62 @@ from sqlmine.report.values import visible
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
+    from sqlmine.engines.output import Output
     from sqlmine.results import Result
 
 _TABLE_ROWS = 20
 
 
-def run(function: Callable[..., Result], options: dict[str, Any]) -> None:
+def run(function: Callable[..., Result | Output], options: dict[str, Any]) -> None:
     """Call `function` with the options that were given, and print its result."""
-    form, key, limit = (options.pop(name) for name in ("form", "key", "limit"))
     with reporting(options.pop("show_sql")):
-        with progress():
-            result = function(**keywords(options))
-        with result:
-            if form == "table":
-                limit = _TABLE_ROWS if limit is None else limit
-            is_preview = form == "table" and key is None
-            header, rows = result.preview(limit) if is_preview else result.rows(key or result.main, limit)
-            say(f"{result.title()}.", *result.remarks())
-            print_rows(header, rows, form)
+        _call(function, options)
+
+
+def run_method(method: str, options: dict[str, Any]) -> None:
+    """The same for a method of a stored result."""
+    with stored_method(method, options) as function:
+        _call(function, options)
+
+
+@contextmanager
+def stored_method(method: str, options: dict[str, Any]) -> Iterator[Callable[..., Any]]:
+    """Takes the result's name and its database out of `options`."""
+    name, con = options.pop("name"), options.pop("con")
+    with reporting(options.pop("show_sql", False)), sqlmine.load(name, con=con) as result:
+        if not hasattr(result, method):
+            raise sqlmine.SqlmineError(
+                f"{name!r} is a result of `{result.run.kind}`, which has no use for this command."
+            )
+        yield getattr(result, method)
+
+
+def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> None:
+    form, key, limit = (options.pop(name, None) for name in ("form", "key", "limit"))
+    with progress():
+        found = function(**keywords(options))
+    with found:
+        show(found, form, key, limit)
+
+
+def show(found: Result | Output, form: str, key: str | None, limit: int | None) -> None:
+    from sqlmine.engines.output import Output
+
+    is_preview = form == "table" and key is None
+    shown = _TABLE_ROWS if form == "table" and limit is None else limit
+    if isinstance(found, Output):
+        say(*found.remarks())
+        print_rows(*found.rows(shown), form)
+        return
+    say(f"{found.title()}.", *found.remarks())
+    if is_preview and limit is None and (text := found.text()):
+        print_text(text)
+    else:
+        print_rows(*(found.preview(shown) if is_preview else found.rows(key or found.main, shown)), form)
+
+
+def print_text(text: str) -> None:
+    click.echo("\n".join(map(visible, text.split("\n"))))
 
 
 def keywords(options: dict[str, Any]) -> dict[str, Any]:
@@ -105,8 +143,9 @@ def _for_terminal(message: str, has_keywords: bool = True) -> str:
 
 def _as_option(found: re.Match[str]) -> str:
     name, value = {"con": "db"}.get(found[1], found[1]).replace("_", "-"), found[2]
-    if name in click.get_current_context().find_root().command.commands:  # type: ignore[attr-defined]
-        return found[0]
+    options = {flag for each in click.get_current_context().command.params for flag in each.opts}
+    if f"--{name}" not in options and value is None:
+        return found[0].replace("_", "-") if found[1] in sqlmine.__all__ else found[0]
     if value in (None, "True", "False"):
         return f"--no-{name}" if value == "False" else f"--{name}"
     return f"--{name} {value}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from sqlmine.engines.base import Engine, Row
@@ -19,11 +20,18 @@ class Output:
 
     def __init__(self, engine: Engine, stored: Table, *, temporary: bool = False) -> None:
         self.engine, self.stored, self._temporary = engine, stored, temporary
+        self.size = 0
+        self.rows_skipped: Mapping[str, int] = {}
 
     @classmethod
-    def publish(cls, workspace: Workspace, rows: Query) -> Output:
-        workspace.stage(WHOLE, rows)
-        return cls(workspace.engine, workspace.publish()[WHOLE], temporary=workspace.is_temporary)
+    def publish(cls, workspace: Workspace, rows: Query, skipped: Mapping[str, int]) -> Output:
+        size = workspace.size(workspace.stage(WHOLE, rows))
+        output = cls(workspace.engine, workspace.publish()[WHOLE], temporary=workspace.is_temporary)
+        output.size, output.rows_skipped = size, skipped
+        return output
+
+    def remarks(self) -> list[str]:
+        return [f"{self.size:,} rows.", *skip_remarks(self.rows_skipped)]
 
     @property
     def name(self) -> str:
@@ -62,3 +70,7 @@ class Output:
 def connection_for(source: object, con: Connection) -> Connection:
     """An output is mined where it is."""
     return source.engine if isinstance(source, Output) else con
+
+
+def skip_remarks(skipped: Mapping[str, int]) -> list[str]:
+    return [f"Skipped {rows:,} with {cause}." for cause, rows in skipped.items() if rows]

@@ -98,7 +98,8 @@ def first_true(tests: Sequence[Query]) -> Query:
 
 def union_all(relations: Sequence[Table | Query]) -> Query:
     """The rows of all the relations, which have the same columns."""
-    return chained("union", " UNION ALL ", "SELECT * FROM $part AS t", relations)
+    step = relations[0].step if isinstance(relations[0], Query) else "union"
+    return chained(step, " UNION ALL ", "SELECT * FROM $part AS t", relations)
 
 
 def identifier(name: str) -> exp.Identifier:

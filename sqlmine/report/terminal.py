@@ -33,12 +33,14 @@ def table(header: Sequence[str], rows: Sequence[Row]) -> Table:
     return drawn
 
 
-def as_text(result: Result) -> str:
-    if (text := result.text()) is not None:
-        return "\n".join(
-            map(visible, [*(f"-- {line}" for line in (result.title(), *result.run.notes)), *text.split("\n")])
-        )
+def plain(header: Sequence[str], rows: Sequence[Row]) -> str:
     page = io.StringIO()
-    Console(file=page, width=120, force_jupyter=False, color_system=None).print(table(*result.preview()))
-    lines = [*map(visible, [result.title(), *result.run.notes]), *page.getvalue().splitlines()]
-    return "\n".join(line.rstrip() for line in lines)
+    Console(file=page, width=120, force_jupyter=False, color_system=None).print(table(header, rows))
+    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+
+def as_text(result: Result) -> str:
+    body = result.text() or plain(*result.preview())
+    # As comments, so that a printed model can be read back as rules.
+    heading = (f"-- {line}" for line in (result.title(), *result.run.notes))
+    return "\n".join(map(visible, [*heading, *body.split("\n")]))

@@ -2,106 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from math import log2
-from operator import itemgetter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sqlmine.classification.conditions import Condition, Conjunction, covers
-from sqlmine.engines.base import Row
-from sqlmine.engines.queries import Query, as_query, query, union_all
+from sqlmine.classification.ripper.buckets import Buckets, Histogram, Integers
+from sqlmine.engines.queries import Query
 from sqlmine.sources.cuts import PLACES
 from sqlmine.sources.decision_table import DecisionTable
 from sqlmine.sources.examples import UNIT
 
-# With no more values than this, their counts are cheaper to fetch than a shortlist is to compute.
-_FEW_VALUES = 1_000
-_SIDES = ("=", ">=", "<=")
+_TIE = 10**-PLACES
 
 
-def foil_gain(positive: int, total: int, positive_before: int, total_before: int) -> float:
+def foil_gain(positive: Integers, total: Integers, before: Integers) -> NDArray[np.float64]:
     """JRip's form, which adds one row above and below each ratio."""
-    return (
-        positive
-        / UNIT
-        * log2((positive + UNIT) / (total + UNIT) * (total_before + UNIT) / (positive_before + UNIT))
-    )
+    purity, purity_before = (positive + UNIT) / (total + UNIT), (before[0] + UNIT) / (before[1] + UNIT)
+    return np.asarray(positive / UNIT * np.log2(purity / purity_before))
 
 
 class Grower:
     def __init__(self, table: DecisionTable, min_coverage: int, max_conditions: int | None) -> None:
-        self._table, self._least, self._longest = table, min_coverage * UNIT, max_conditions
-        self._has_few_values = sum(each.size for each in table.attributes.values()) <= _FEW_VALUES
-        self._is_ordered = as_query("is_ordered", table.is_ordered())
+        self.buckets, self._least, self._longest = Buckets(table), min_coverage * UNIT, max_conditions
+        self._is_ordered = np.array([each.is_ordered for each in self.buckets.attributes])
 
     def grow(
         self, rows: Query, is_growing: Query, label: int, starts: Sequence[Conjunction]
     ) -> list[Conjunction]:
         """Grow a rule from each start. They grow side by side, in the same queries."""
-        rules = list(starts)
-        growing = [part for part, rule in enumerate(rules) if len(rule) != self._longest]
-        while growing:
-            common = {"rows": rows, "is_growing": is_growing, "label": label}
-            parts = [
-                query("classification/ripper/growing_rows", part=part, covers=covers(rules[part]), **common)
-                for part in growing
-            ]
-            growing = []
-            for part, candidates in groupby(self._candidates(parts), itemgetter(0)):
-                if (best := _greatest_gain(candidates)) is None:
-                    continue
-                _, code, side, positive, total, *_ = best
-                if positive >= self._least:
-                    index, rank = divmod(code, self._table.stride)
-                    rules[part] += (Condition(self._table.attributes[index].coded, _SIDES[side], rank),)
-                    if positive < total and len(rules[part]) != self._longest:
-                        growing.append(part)
+        rules, where = list(starts), {"rows": rows, "is_growing": is_growing, "label": label}
+        covered: dict[int, int | None] = dict.fromkeys(range(len(rules)))
+        while growing := [part for part in covered if len(rules[part]) != self._longest]:
+            histograms = self.buckets.count(
+                [(covers(rules[part]), covered[part]) for part in growing], **where
+            )
+            covered = {}
+            for part, histogram in zip(growing, histograms, strict=True):
+                condition, positive, total = self._best_condition(histogram, covers(rules[part]), where)
+                if condition and positive >= self._least:
+                    rules[part] += (condition,)
+                    if positive < total:
+                        covered[part] = total
         return rules
 
-    def _candidates(self, parts: list[Query]) -> Iterable[Row]:
-        """Rows of (part, code, side, positive, total, positive before, total before), in that order."""
-        table = self._table
-        counts = query(
-            "classification/ripper/count_conditions", rows=union_all(parts) if parts[1:] else parts[0]
-        )
-        if self._has_few_values:
-            return self._every_condition(sorted(table.workspace.fetch(counts)))
-        shortlist = query(
-            "classification/ripper/shortlist_conditions",
-            counts=counts,
-            stride=table.stride,
-            is_ordered=self._is_ordered,
-            unit=UNIT,
-        )
-        return sorted(table.workspace.fetch(shortlist))
+    def _best_condition(
+        self, histogram: Histogram, rule: Query, where: dict[str, object]
+    ) -> tuple[Condition | None, int, int]:
+        """The greatest positive gain. Ties go to the earlier attribute, the smaller value, and >= before <=.
 
-    def _every_condition(self, counts: list[Row]) -> Iterator[Row]:
-        stride = self._table.stride
-        for (part, index), group in groupby(counts, lambda row: (row[0], row[1] // stride)):
-            values = list(group)
-            before = sum(row[2] for row in values), sum(row[3] for row in values)
-            missing = values.pop(0)[2:] if values[0][1] % stride == 0 else (0, 0)
-            if not self._table.attributes[index].is_ordered:
-                yield from ((part, code, 0, positive, total, *before) for _, code, positive, total in values)
-                continue
-            positive_below = total_below = 0
-            for _, code, positive, total in values:
-                yield (
-                    part,
-                    code,
-                    1,
-                    before[0] - missing[0] - positive_below,
-                    before[1] - missing[1] - total_below,
-                    *before,
-                )
-                positive_below, total_below = positive_below + positive, total_below + total
-                yield part, code, 2, positive_below, total_below, *before
+        At best, a condition takes in all the positives of its bucket and none of the negatives. Only a bucket
+        that could so beat the best condition known is split.
+        """
+        while True:
+            is_ordered, beyond = self._sides(histogram)
+            is_exact, own = self.buckets.is_one_value(histogram)[:, None], histogram.weights[:, None]
+            is_useful = self.buckets.is_known(histogram.codes)[:, None] & (own[..., 0] > 0)
+            positive, total = np.moveaxis(beyond + own, -1, 0)
+            gain = foil_gain(positive, total, histogram.whole)
+            at_best = np.where(
+                is_exact, gain, foil_gain(positive, beyond[..., 1] + own[..., 0], histogram.whole)
+            )
+            best_known = gain.max(initial=0, where=is_useful & (is_exact | is_ordered[:, None]))
+            is_hopeful = is_useful & (at_best >= best_known - _TIE) & (at_best > _TIE)
+            if not (is_hopeful & ~is_exact).any():
+                break
+            histogram = self.buckets.split(histogram, (is_hopeful & ~is_exact).any(axis=1), rule, **where)
+        for bucket, side in np.argwhere(is_hopeful):
+            attribute, rank = self.buckets.value(int(histogram.codes[bucket]))
+            operator = (">=", "<=")[side] if attribute.is_ordered else "="
+            return (
+                Condition(attribute.coded, operator, rank),
+                int(positive[bucket, side]),
+                int(total[bucket, side]),
+            )
+        return None, 0, 0
 
-
-def _greatest_gain(candidates: Iterable[Row]) -> Row | None:
-    """It must be positive. Ties go to the first: the earlier attribute, the smaller value, >= before <=."""
-    best, chosen = 0.0, None
-    for candidate in candidates:
-        if candidate[3] and (gain := foil_gain(*candidate[3:])) > best + 10**-PLACES:
-            best, chosen = gain, candidate
-    return chosen
+    def _sides(self, histogram: Histogram) -> tuple[NDArray[np.bool_], Integers]:
+        """Whether each bucket's attribute is ordered, and if so the weights above and below the bucket."""
+        position = self.buckets.position(histogram.codes)
+        is_ordered = self._is_ordered[position]
+        own = histogram.weights * (is_ordered & self.buckets.is_known(histogram.codes))[:, None]
+        running = np.concatenate([[(0, 0)], own.cumsum(axis=0)])
+        above = running[position.searchsorted(position, "right")] - running[1:]
+        below = running[:-1] - running[position.searchsorted(position, "left")]
+        return is_ordered, np.stack([above, below], axis=1)

@@ -37,15 +37,15 @@ class Ripper:
 
     def __call__(self, table: DecisionTable) -> Draft:
         chance, sizes, weights = Random(self.seed), table.examples.class_sizes, table.examples.class_weights
+        grower = Grower(table, self.min_coverage, self.max_conditions)
         dealt = query(
             "classification/ripper/deal_rows",
             rows=shuffled(table.rows, table.columns, chance),
             columns=table.columns,
-            codes=table.codes(),
+            codes=grower.buckets.codes(),
             noise=mixed(sql("CAST(place AS BIGINT) // $folds * 1009 + label", folds=self.folds), chance),
         )
         uncovered = Uncovered(table.workspace, table.workspace.store(dealt))
-        grower = Grower(table, self.min_coverage, self.max_conditions)
         possible = sum(each.size * (2 if each.is_ordered else 1) for each in table.attributes.values())
 
         order = sorted(range(len(sizes)), key=lambda label: sizes[label])

@@ -1,0 +1,9 @@
+-- Each of the $rows has a list of $codes, and each attribute has $span of them.
+-- One row is one attribute's position and its commonest code.
+SELECT position, code
+FROM (
+  SELECT code // $span AS position, code, ROW_NUMBER() OVER (PARTITION BY code // $span ORDER BY COUNT(*) DESC) AS place
+  FROM (SELECT UNNEST($codes) AS code FROM $rows AS r) AS cells
+  GROUP BY code
+) AS ranked
+WHERE place = 1
