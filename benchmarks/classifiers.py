@@ -41,12 +41,14 @@ PATIENCE = 240
 
 @contextmanager
 def split(table):
-    """Every third row is held out."""
+    """A third of the rows is held out, by a hash of their numbers: some tables are sorted in cycles of three."""
     with TemporaryDirectory() as name, duckdb.connect() as con:
         folder, rows = Path(name), f"READ_PARQUET('{DATA}/tables/{table}.parquet', file_row_number = TRUE)"
         con.execute(f"SET enable_progress_bar = false; CREATE TABLE everything AS FROM {rows}").fetchall()
         for part, test in (("training", "<> 2"), ("testing", "= 2")):
-            rows = f"SELECT * EXCLUDE (file_row_number) FROM everything WHERE file_row_number % 3 {test}"
+            rows = (
+                f"SELECT * EXCLUDE (file_row_number) FROM everything WHERE HASH(file_row_number) % 3 {test}"
+            )
             con.execute(f"CREATE TABLE {part} AS {rows}; COPY {part} TO '{folder / part}.parquet'").fetchall()
             write_arff(con, part, "everything", folder / f"{part}.arff")
         yield con, folder

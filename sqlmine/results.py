@@ -18,7 +18,7 @@ from sqlmine.engines.publishing import RUN
 from sqlmine.engines.queries import Query, Table, as_query, columns, select_all
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace, log
-from sqlmine.errors import SqlmineError, suggest
+from sqlmine.errors import SqlmineError, counted, suggest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -170,7 +170,7 @@ class Result:
     def remarks(self) -> list[str]:
         """What the reader should know beside the title."""
         skipped = skip_remarks(self.run.rows_skipped)
-        return [f"Read {self.run.rows_read:,} rows in {self.run.seconds:.2f} s.", *skipped]
+        return [f"Read {counted(self.run.rows_read, 'row')} in {self.run.seconds:.2f} s.", *skipped]
 
     def close(self) -> None:
         """Drop the tables if they are temporary, and close the connection if sqlmine opened it."""

@@ -13,6 +13,7 @@ from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import Node, case, column, inline, named
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import open_workspace
+from sqlmine.errors import counted
 from sqlmine.results import Result
 from sqlmine.sources.values import normalised
 
@@ -46,7 +47,8 @@ class Bins(Result):
             return Output.publish(workspace, rows, opened.skipped)
 
     def title(self) -> str:
-        return f"{self.run.summary['bins']:,} bins for {len(self.run.summary['attributes']):,} columns"
+        summary = self.run.summary
+        return f"{counted(summary['bins'], 'bin')} for {counted(len(summary['attributes']), 'column')}"
 
 
 def bin_of(value: Node, cuts: Sequence[Any], closed: str, outcomes: Sequence[object]) -> Node:

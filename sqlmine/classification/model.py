@@ -20,6 +20,7 @@ from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import cast, columns, query
 from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace, open_workspace
+from sqlmine.errors import counted
 from sqlmine.results import Result, Run
 from sqlmine.sources.columns import find, refuse_collisions
 from sqlmine.sources.values import from_text, normalised, to_text, typed
@@ -181,10 +182,8 @@ class Model(Result):
         )
 
     def title(self) -> str:
-        summary = self.run.summary
-        return (
-            f"{summary['rules']:,} rules and a default for {summary['target']['name']!r}, by {self.run.kind}"
-        )
+        rules, target = counted(self.run.summary["rules"], "rule"), self.run.summary["target"]["name"]
+        return f"{rules} and a default for {target!r}, by {self.run.kind}"
 
     def text(self) -> str:
         return str(self.rule_list)

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlglot import exp
 
 from sqlmine.classification.rule_list import RuleList, ValueOf
-from sqlmine.engines.queries import Node, cast, column, query
+from sqlmine.engines.queries import Node, cast, column, inline, query
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run
+from sqlmine.sources.cells import MISSING
 from sqlmine.sources.columns import Needs, as_text, find, is_missing
 from sqlmine.sources.examples import MAX_CLASSES, plain_column, plain_value
 from sqlmine.sources.source import Source, open_source
 from sqlmine.sources.values import normalised
 
+_NO_TYPE = exp.DataType.build("NULL")
 _COMPARABLE = ({Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT}, {Kind.DATE, Kind.TIMESTAMP}, {Kind.BOOLEAN})
 
 
@@ -28,7 +31,23 @@ def open_for(
     """A file's cells stay text wherever the model expects text."""
     texts = [each.name for each in needed if each.kind is Kind.TEXT]
     others = [each.name for each in needed if each.kind is not Kind.TEXT]
-    return open_source(workspace, source, Needs(keys=texts, values=others, passes_on=passes_on))
+    opened = open_source(workspace, source, Needs(keys=texts, values=others, passes_on=passes_on))
+    # A column with no values has no type to speak of.
+    doubtful = [opened.column(each.name) for each in needed if not _fits(each, opened.column(each.name))]
+    empty = [each for each in doubtful if _is_empty(workspace, opened, each)]
+    columns = [Column(each.name, _NO_TYPE) if each in empty else each for each in opened.columns]
+    return replace(opened, columns=columns)
+
+
+def _fits(expected: Column, found: Column) -> bool:
+    return expected.kind is Kind.TEXT or any({expected.kind, found.kind} <= kinds for kinds in _COMPARABLE)
+
+
+def _is_empty(workspace: Workspace, source: Source, of: Column) -> bool:
+    asked = "SELECT 1 FROM $rows AS r WHERE LOWER(CAST($value AS TEXT)) NOT IN ($missing) LIMIT 1"
+    return not workspace.fetch(
+        inline("is_empty", asked, rows=source.relation, value=column(of.name), missing=MISSING)
+    )
 
 
 def reader(expected: Sequence[Column], available: Sequence[Column]) -> ValueOf:
@@ -39,9 +58,9 @@ def reader(expected: Sequence[Column], available: Sequence[Column]) -> ValueOf:
 def _read(expected: Column, found: Column) -> Node:
     if expected.kind is Kind.TEXT:
         return plain_value(found) if plain_column(found).kind is Kind.TEXT else as_text(found)
-    if found.kind is Kind.OTHER and found.type.this is exp.DataType.Type.NULL:
-        return cast(column(found.name), expected.type)
-    if not any({expected.kind, found.kind} <= kinds for kinds in _COMPARABLE):
+    if found.type == _NO_TYPE:
+        return cast(None, expected.type)
+    if not _fits(expected, found):
         raise SqlmineError(
             f"The column {found.name!r} holds {found.kind} values here, but {expected.kind} values in the model."
         )

@@ -30,7 +30,7 @@ def read_rules(workspace: Workspace, rules: object) -> list[Written]:
     """From text, or from a table with a rule's text in `rule` and, for their order, `position`."""
     if isinstance(rules, list | tuple):
         return parse_rules("\n".join(map(str, rules)))
-    if isinstance(rules, str) and re.search(r"(?i)\sTHEN\s|=>|⇒|^\s*ELSE\s", rules):
+    if isinstance(rules, str) and re.search(r"(?im)\sTHEN\s|=>|⇒|^\s*ELSE\s", rules):
         return parse_rules(rules)
     if isinstance(rules, str | Path) and Path(rules).suffix.lower() in (".txt", ".rules"):
         try:

@@ -1,5 +1,6 @@
 """The commands that put a stored model, rule set or set of bins to use."""
 
+import sys
 from typing import Any
 
 import click
@@ -70,7 +71,10 @@ def to_sql(**given: Any) -> None:
     with stored_method("to_sql", given) as export:
         expression = export(**keywords(given))
     # A file gets the very characters of the labels; a terminal must not obey them.
-    (print_text if click.get_text_stream("stdout").isatty() else print)(expression)
+    if sys.stdout.isatty():
+        print_text(expression)
+    else:
+        print(expression)
 
 
 @click.command()

@@ -10,6 +10,7 @@ from sqlmine.engines.connect import Connection
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import Query, Table, limited, select_all
 from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ class Output:
         return output
 
     def remarks(self) -> list[str]:
-        return [f"{self.size:,} rows.", *skip_remarks(self.rows_skipped)]
+        return [f"{counted(self.size, 'row')}.", *skip_remarks(self.rows_skipped)]
 
     @property
     def name(self) -> str:

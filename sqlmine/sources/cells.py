@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sqlmine.sources.files import File
 
 #: What stands for a missing value among numbers, dates or truth values. Among labels it is a label.
-_MISSING = ["?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"]
+MISSING = ["?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"]
 _DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%y"]
 _DAYS += ["%d/%m/%y", "%m/%d/%y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y"]
 _TIMES = [" %H:%M:%S", " %H:%M", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", "T%H:%M:%S", "T%H:%M:%S.%f"]
@@ -55,7 +55,7 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File) -> Query
         if name in labels or name in keys:
             return column(name)
         known = sql(
-            "CASE WHEN LOWER($cell) NOT IN ($missing) THEN $cell END", cell=column(name), missing=_MISSING
+            "CASE WHEN LOWER($cell) NOT IN ($missing) THEN $cell END", cell=column(name), missing=MISSING
         )
         if spelling.integers or spelling.truths:
             return cast(known, "BOOLEAN" if spelling.truths else "BIGINT")
@@ -81,7 +81,7 @@ def _spellings(workspace: Workspace, cells: Query) -> dict[str, _Spelling]:
     asked = query(
         "sources/files/spellings",
         cells=cells,
-        missing=_MISSING,
+        missing=MISSING,
         point=_number_pattern(mark=".", thousands=","),
         comma=_number_pattern(mark=",", thousands="."),
     )

@@ -1,0 +1,67 @@
+"""Small decision tables: two from textbooks, and made-up ones from a seed."""
+
+from random import Random
+
+import pandas as pd
+
+
+def table(names, *rows):
+    return pd.DataFrame([row.split() for row in rows], columns=names.split())
+
+
+# J. R. Quinlan (1986)
+WEATHER = table(
+    "outlook temperature humidity windy play",
+    "sunny hot high F no",
+    "sunny hot high T no",
+    "overcast hot high F yes",
+    "rainy mild high F yes",
+    "rainy cool normal F yes",
+    "rainy cool normal T no",
+    "overcast cool normal T yes",
+    "sunny mild high F no",
+    "sunny cool normal F yes",
+    "rainy mild normal F yes",
+    "sunny mild normal T yes",
+    "overcast mild high T yes",
+    "overcast hot normal F yes",
+    "rainy mild high T no",
+)
+# Hanamura (2017), after Tsumoto
+PATIENTS = table(
+    "age sex disease symptom smoking stay",
+    "20-29 female chronic mild no medium",
+    "20-29 male chronic mild yes long",
+    "20-29 male fever severe-chronic no long",
+    "10-19 male fever severe-chronic no long",
+    "20-29 female chronic severe-acute no short",
+    "10-19 male typhoid severe-acute no short",
+)
+PLANTED_COLUMNS = {"x": "DOUBLE", "n": "INT", "colour": "TEXT", "flag": "BOOLEAN", "y": "TEXT"}
+
+
+def planted(rows, seed=1, noise=0.0, missing=0.0):
+    """`y` is 'a' if x > 0.65 and colour is red, else 'b' if n <= 2, else 'c'."""
+    chance, made = Random(seed), []
+    for _ in range(rows):
+        x, n, colour = (
+            round(chance.random(), 4),
+            chance.randrange(10),
+            chance.choice(["red", "green", "blue"]),
+        )
+        y = "a" if x > 0.65 and colour == "red" else "b" if n <= 2 else "c"
+        cells = (
+            None if chance.random() < missing else cell for cell in (x, n, colour, chance.random() < 0.5)
+        )
+        made.append((*cells, chance.choice("abc") if chance.random() < noise else y))
+    return made
+
+
+def planted_frame(rows, **options):
+    return pd.DataFrame(planted(rows, **options), columns=list(PLANTED_COLUMNS))
+
+
+def rules_of(model):
+    """Each rule as its conditions in any order, and its class."""
+    found = model.rule_list
+    return [(set(map(str, rule.conditions)), found.classes[rule.label]) for rule in found.rules]
