@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from sqlmine.classification.api import rule_set as rule_set
     from sqlmine.classification.cross_validation import cross_validate as cross_validate
     from sqlmine.classification.discretize import discretize as discretize
+    from sqlmine.rough.approximations import approximations as approximations
+    from sqlmine.rough.reducts import reducts as reducts
+    from sqlmine.rough.rules import rough_rules as rough_rules
     from sqlmine.sources.files import File as File
     from sqlmine.store import load as load
 
@@ -26,6 +29,9 @@ _EXPORTS = {
     "classification.api": ["c45_rules", "cn2", "one_r", "ripper", "rule_set"],
     "classification.cross_validation": ["cross_validate"],
     "classification.discretize": ["discretize"],
+    "rough.approximations": ["approximations"],
+    "rough.reducts": ["reducts"],
+    "rough.rules": ["rough_rules"],
     "sources.files": ["File"],
     "store": ["load"],
 }

@@ -10,6 +10,7 @@ from sqlmine.engines.queries import select_all
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Result, Run
+from sqlmine.rough.result import Approximations, Reducts
 
 _KINDS: dict[str, type[Result]] = {
     "frequent_itemsets": FrequentItemsets,
@@ -17,6 +18,8 @@ _KINDS: dict[str, type[Result]] = {
     **dict.fromkeys(["ripper", "cn2", "one_r", "c45_rules", "rough_rules", "rule_set"], Model),
     **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),
     "discretize": Bins,
+    "approximations": Approximations,
+    "reducts": Reducts,
 }
 
 

@@ -17,7 +17,7 @@ from sqlmine.engines.queries import case, inline, node, query, select_all, sql
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run
-from sqlmine.sources.decision_table import Attribute, DecisionTable, profile, without_identifiers
+from sqlmine.sources.decision_table import Attribute, DecisionTable, key_among, profile, without_identifiers
 from sqlmine.sources.examples import UNIT, Examples, Roles, read_examples
 
 Learner = Callable[[DecisionTable], Draft]
@@ -42,7 +42,7 @@ def fit(
             draft = Draft(
                 [], notes=[f"Every row has the class {examples.classes[0]!r}, so there is nothing to learn."]
             )
-        elif not useful:
+        elif useful in ([], [key_among(examples, attributes)]):
             draft = Draft([], notes=["No column tells the rows apart, so the default is the only rule."])
         else:
             draft = learn(DecisionTable(examples, useful))

@@ -37,7 +37,12 @@ class Model(Result):
 
     main = "rules"
     headline = ("rule_id", "rule", "covered", "correct", "accuracy")
-    orders: ClassVar = {"rules": "position", "conditions": "rule_id, position", "tree": "node_id"}
+    orders: ClassVar = {
+        "rules": "position",
+        "conditions": "rule_id, position",
+        "tree": "node_id",
+        "local_reducts": "record, size, attributes",
+    }
 
     @classmethod
     def publish_rules(

@@ -103,7 +103,7 @@ rows = together(
     flag("--show-sql", "Print each statement and its time."),
 )
 output = together(
-    click.option("--table", "key", metavar="NAME", help="Print this table of the result."), rows
+    click.option("--table", "table", metavar="NAME", help="Print this table of the result."), rows
 )
 
 

@@ -48,7 +48,7 @@ def stored_method(method: str, options: dict[str, Any]) -> Iterator[Callable[...
 
 
 def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> None:
-    form, key, limit = (options.pop(name, None) for name in ("form", "key", "limit"))
+    form, key, limit = (options.pop(name, None) for name in ("form", "table", "limit"))
     with progress():
         found = function(**keywords(options))
     with found:

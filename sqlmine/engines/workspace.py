@@ -15,7 +15,18 @@ from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.publishing import Destination
-from sqlmine.engines.queries import Query, Table, as_query, cast, column, inline, named, node, select_all
+from sqlmine.engines.queries import (
+    Node,
+    Query,
+    Table,
+    as_query,
+    cast,
+    column,
+    inline,
+    named,
+    node,
+    select_all,
+)
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -79,7 +90,9 @@ class Workspace:
         if len(rows) * len(columns) > _INLINE_VALUES:
             return select_all(self._load(step, columns, iter([list(rows)])), step)
         names = [f"c{position}" for position in range(len(columns))]
-        cells = [exp.Tuple(expressions=list(map(node, row))) for row in rows or [(None,) * len(columns)]]
+        cells = [
+            exp.Tuple(expressions=list(map(_cell, row, columns))) for row in rows or [(None,) * len(columns)]
+        ]
         return inline(
             step,
             "SELECT $columns FROM $rows AS t WHERE $any_rows",
@@ -197,3 +210,9 @@ def _clean_after_failure(workspace: Workspace) -> None:
         workspace.clean()
     except QueryError as error:  # the first failure is the one to raise
         log.debug("Scratch tables may remain: %s", error)
+
+
+def _cell(value: object, of: Column) -> Node:
+    return (
+        cast(value, of.type) if isinstance(value, list) else node(value)
+    )  # an empty list has no type of its own

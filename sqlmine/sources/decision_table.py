@@ -26,6 +26,7 @@ from sqlmine.engines.queries import (
 )
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace, log
+from sqlmine.sources.columns import find
 from sqlmine.sources.examples import Examples
 from sqlmine.sources.values import normalised
 
@@ -104,9 +105,16 @@ def _ranked(examples: Examples, index: int, of: Column, slots: dict[str, Column]
     )
 
 
+def key_among(examples: Examples, attributes: Sequence[Attribute]) -> Attribute | None:
+    name = examples.roles.key and find(examples.attributes, examples.roles.key).name
+    return next((each for each in attributes if each.name == name), None)
+
+
 def without_identifiers(examples: Examples, attributes: list[Attribute]) -> tuple[list[Attribute], list[str]]:
     """Leave out keys and free text, unless the user named the columns. Also returns what to tell them."""
-    left_out = [each for each in attributes if each.identifies_rows and examples.roles.columns is None]
+    key = key_among(examples, attributes)
+    chosen = [each for each in attributes if each is not key]
+    left_out = [each for each in chosen if each.identifies_rows and examples.roles.columns is None]
     notes = [
         f"Left out {each.name!r}, which looks like an identifier or free text: it has {each.size:,} different "
         "values. To use it, name it in `columns`."
@@ -181,6 +189,11 @@ class DecisionTable:
         whole = "SELECT 0 AS part, label, weight, $codes AS codes FROM $rows"
         rows = rows or inline("rows", whole, codes=self.codes(), rows=self.rows)
         return query("sources/tables/count_values", rows=rows, stride=self.stride)
+
+    def dictionary(self, of: Attribute) -> Query:
+        """One attribute's `rank` and `value`."""
+        template = "SELECT rank, $slot AS value FROM $d WHERE attribute = $index"
+        return inline("dictionary", template, d=of.dictionary, index=of.index, slot=column(_slot(of.column)))
 
     def values(self, wanted: Collection[tuple[int, int]]) -> dict[tuple[int, int], Any]:
         """The user's value for each (attribute, rank)."""

@@ -48,6 +48,8 @@ class Roles:
     exclude: Sequence[str] = ()
     weight: str | None = None
     class_weights: ClassWeights = None
+    #: Names the rows. It is read like an attribute, for its miner to set apart.
+    key: str | None = None
 
     @classmethod
     def of(
@@ -57,6 +59,7 @@ class Roles:
         exclude: Names,
         weight: str | None = None,
         class_weights: ClassWeights = None,
+        key: str | None = None,
     ) -> Roles:
         return cls(
             None if target is None else str(target),
@@ -64,13 +67,14 @@ class Roles:
             names(exclude),
             weight,
             class_weights,
+            key,
         )
 
     @property
     def needs(self) -> Needs:
         weight = [self.weight] if self.weight else []
         values = None if self.columns is None else [*self.columns, *weight]
-        return Needs(labels=[self.target] if self.target else [], values=values, exclude=self.exclude)
+        return Needs(labels=names(self.target) + names(self.key), values=values, exclude=self.exclude)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Rough sets (Pawlak, 1982): approximations, reducts and minimal rules."""

@@ -1,0 +1,72 @@
+"""The results of `approximations` and `reducts`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from sqlmine.errors import counted, listing
+from sqlmine.results import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Approximations(Result):
+    main = "classes"
+    orders: ClassVar = {"classes": "class", "blocks": "block_size DESC, block_id"}
+
+    @property
+    def blocks(self) -> pd.DataFrame:
+        return self.table("blocks")
+
+    @property
+    def classes(self) -> pd.DataFrame:
+        return self.table("classes")
+
+    @property
+    def dependency(self) -> float:
+        """The share of the rows that are in some class's lower approximation."""
+        return float(self.run.summary["dependency"])
+
+    def title(self) -> str:
+        return (
+            f"{counted(self.run.summary['blocks'], 'block')}; the dependency degree is {self.dependency:.4g}"
+        )
+
+
+class Reducts(Result):
+    main = "reducts"
+    orders: ClassVar = {
+        "reducts": "reduct_id",
+        "attributes": "is_core DESC, share DESC, attribute",
+        "trace": "test_id",
+    }
+
+    @property
+    def reducts(self) -> pd.DataFrame:
+        return self.table("reducts")
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        return self.table("attributes")
+
+    @property
+    def trace(self) -> pd.DataFrame:
+        return self.table("trace")
+
+    @property
+    def core(self) -> list[str]:
+        """The attributes that are in every reduct, listed or not."""
+        return list(self.run.summary["core"])
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether only some of the reducts were asked for."""
+        return bool(self.run.summary["is_partial"])
+
+    def title(self) -> str:
+        found = counted(
+            self.run.summary["reducts"], "reduct" if "target" in self.run.parameters else "minimal key"
+        )
+        core = listing(self.core) if self.core else "empty"
+        return f"{found}{' (a partial list)' if self.is_partial else ''}; the core is {core}"
