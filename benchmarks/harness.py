@@ -78,10 +78,13 @@ def ratio(theirs, ours):
     return theirs and Ratio(theirs.seconds / ours.seconds)
 
 
+def is_chosen(name):
+    """Whether it holds one of the words on the command line, if there are any."""
+    return not sys.argv[1:] or any(word in name for word in sys.argv[1:])
+
+
 def chosen(jobs):
-    """The jobs whose names hold one of the words on the command line, or all."""
-    words = sys.argv[1:]
-    return [job for job in jobs if not words or any(word in job.name for word in words)]
+    return [job for job in jobs if is_chosen(job.name)]
 
 
 @contextmanager

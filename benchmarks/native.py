@@ -19,7 +19,7 @@ def pyfim(con, algorithm, support, max_length):
     least = -(-len(baskets) * support.numerator // support.denominator)
     found = getattr(fim, algorithm)(baskets, supp=-least, zmax=max_length or -1, report="a")
     codes = pa.array([codes for codes, _ in found], pa.list_(pa.int32()))
-    _import(con, codes, pa.array([count for _, count in found], pa.int64()))
+    put_back(con, codes, pa.array([count for _, count in found], pa.int64()))
 
 
 def rusket(con, algorithm, support, max_length):
@@ -29,7 +29,7 @@ def rusket(con, algorithm, support, max_length):
     found = rusket.mine(
         matrix, min_support=float(support), max_len=max_length, method=algorithm, use_colnames=False
     )
-    _import(con, pa.array(found["itemsets"]), _counts(found, matrix.shape[0]))
+    put_back(con, pa.array(found["itemsets"]), counts_of(found, matrix.shape[0]))
 
 
 def plain_pyfim(con, algorithm, support, max_length):
@@ -46,7 +46,7 @@ def plain_rusket(con, algorithm, support, max_length):
 
     baskets = rusket.from_transactions(con.sql("FROM lines").df(), "basket", "item")
     found = rusket.mine(baskets, min_support=float(support), max_len=max_length, method=algorithm)
-    _store(con, pa.array(found["itemsets"]), _counts(found, len(baskets)))
+    _store(con, pa.array(found["itemsets"]), counts_of(found, len(baskets)))
 
 
 def mlxtend(con, algorithm, support, max_length):
@@ -57,23 +57,25 @@ def mlxtend(con, algorithm, support, max_length):
     frame = pd.DataFrame.sparse.from_spmatrix(matrix).astype(pd.SparseDtype(bool, False))
     found = getattr(frequent_patterns, algorithm)(frame, min_support=float(support), max_len=max_length)
     codes = pa.array([list(codes) for codes in found["itemsets"]], pa.list_(pa.int32()))
-    _import(con, codes, _counts(found, matrix.shape[0]))
+    put_back(con, codes, counts_of(found, matrix.shape[0]))
 
 
-def export(con):
+def export(con, order=""):
     con.execute("""
         CREATE OR REPLACE TEMP TABLE codes AS
         SELECT item, CAST(ROW_NUMBER() OVER () - 1 AS INT) AS code FROM (SELECT DISTINCT item FROM lines)
     """).fetchall()
-    gathered = con.sql("SELECT LIST(code) AS codes FROM lines JOIN codes USING (item) GROUP BY basket")
+    gathered = con.sql(
+        f"SELECT LIST(code) AS codes FROM lines JOIN codes USING (item) GROUP BY basket {order}"
+    )
     return gathered.to_arrow_table()["codes"].combine_chunks()
 
 
 def as_matrix(baskets):
     from scipy.sparse import csr_matrix
 
-    codes, offsets = (np.array(part) for part in (baskets.values, baskets.offsets))
-    matrix = csr_matrix((np.ones(len(codes), bool), codes, offsets))
+    codes, offsets = (np.array(part) for part in (baskets.flatten(), baskets.offsets))
+    matrix = csr_matrix((np.ones(len(codes), bool), codes, offsets - offsets[0]))
     matrix.sum_duplicates()
     return matrix
 
@@ -83,11 +85,11 @@ def decoded(con, codes):
     return pa.ListArray.from_arrays(codes.offsets, values.take(codes.values))
 
 
-def _counts(found, baskets):
+def counts_of(found, baskets):
     return pa.array(np.rint(found["support"].to_numpy() * baskets).astype(np.int64))
 
 
-def _import(con, codes, counts):
+def put_back(con, codes, counts):
     _store(con, decoded(con, codes), counts)
 
 

@@ -8,6 +8,7 @@ from sqlmine.errors import BudgetError, QueryError, SqlmineError
 if TYPE_CHECKING:
     from sqlmine.association.api import association_rules as association_rules
     from sqlmine.association.api import frequent_itemsets as frequent_itemsets
+    from sqlmine.association.sweep import sweep as sweep
     from sqlmine.classification.api import c45_rules as c45_rules
     from sqlmine.classification.api import cn2 as cn2
     from sqlmine.classification.api import one_r as one_r
@@ -26,6 +27,7 @@ __version__ = "0.1.0"
 # Imported on first use, so that `sqlmine --help` waits for no database library.
 _EXPORTS = {
     "association.api": ["association_rules", "frequent_itemsets"],
+    "association.sweep": ["sweep"],
     "classification.api": ["c45_rules", "cn2", "one_r", "ripper", "rule_set"],
     "classification.cross_validation": ["cross_validate"],
     "classification.discretize": ["discretize"],

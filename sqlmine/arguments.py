@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from sqlmine.errors import SqlmineError, listing
 
@@ -15,28 +15,30 @@ Number: TypeAlias = float | Fraction | Decimal | str
 _MOST_DIGITS = 22
 
 
+def several(value: object) -> list[Any]:
+    """One value or several, as a list."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+
+
 def names(value: Names) -> list[str]:
-    """One name or several, as a list without repeats."""
-    if value is None:
-        return []
-    several = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return list(dict.fromkeys(str(name) for name in several))
+    """Without repeats."""
+    return [] if value is None else list(dict.fromkeys(map(str, several(value))))
 
 
 def optional_names(value: Names) -> list[str] | None:
     return None if value is None else names(value)
 
 
-def exact(keyword: str, value: Number, *, most: int | None = None) -> Fraction:
+def exact(keyword: str, value: Number, *, least: int = 0, most: int | None = None) -> Fraction:
     """The decimal that the user typed, rather than the float nearest to it."""
     try:
         number = Fraction(str(value))
     except (ValueError, ZeroDivisionError):
         raise SqlmineError(f"`{keyword}` must be a number, not {value!r}.") from None
-    if number < 0 or (most is not None and number > most):
-        allowed = "at least 0" if most is None else f"between 0 and {most}"
+    if number < least or (most is not None and number > most):
+        allowed = f"at least {least}" if most is None else f"between {least} and {most}"
         raise SqlmineError(f"`{keyword}` must be {allowed}, not {value}.")
-    if max(number.numerator, number.denominator) > 10**_MOST_DIGITS:
+    if max(abs(number.numerator), number.denominator) > 10**_MOST_DIGITS:
         raise SqlmineError(f"`{keyword}` may have at most {_MOST_DIGITS} digits, not {value}.")
     return number
 

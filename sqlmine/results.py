@@ -15,8 +15,8 @@ from sqlmine import __version__
 from sqlmine.engines.base import Row
 from sqlmine.engines.output import skip_remarks
 from sqlmine.engines.publishing import RUN
-from sqlmine.engines.queries import Query, Table, as_query, columns, select_all
-from sqlmine.engines.types import schema
+from sqlmine.engines.queries import Node, Query, Table, as_query, columns, select_all, sql
+from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace, log
 from sqlmine.errors import SqlmineError, counted, suggest
 
@@ -41,11 +41,11 @@ _RUN_COLUMNS = schema(
 
 
 def recorded(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments of a call that `_run` keeps: not the connection or the source, which may hold secrets."""
+    """The arguments of a call that `_run` keeps: not the connection or a source, which may hold secrets."""
     return {
         name: value
         for name, value in arguments.items()
-        if name not in ("con", "source") and value is not None
+        if name not in ("con", "source", "hierarchy", "names", "rules") and value is not None
     }
 
 
@@ -134,9 +134,19 @@ class Result:
     def select(self, key: str, limit: int | None = None, names: tuple[str, ...] = ()) -> Query:
         """The query that reads one table in its natural order."""
         tree = exp.select(*columns(names) or [exp.Star()]).from_(self.stored(key).node())
-        if key in self.orders:
-            tree = tree.order_by(self.orders[key], *columns(self._by), dialect="duckdb")
+        if order := self.order(key):
+            tree = tree.order_by(*order, dialect="duckdb")
         return as_query(key, tree if limit is None else tree.limit(limit))
+
+    def order(self, key: str) -> list[Node]:
+        if key not in self.orders:
+            return []
+        groups = [exp.Ordered(this=each, nulls_first=False) for each in columns(self._by)]
+        return [*sql(f"SELECT 1 ORDER BY {self.orders[key]}").args["order"].expressions, *groups]
+
+    def describe(self, key: str) -> list[Column]:
+        with self.engine.session():
+            return self.engine.describe(select_all(self.stored(key)))
 
     @property
     def _by(self) -> tuple[str, ...]:
@@ -152,8 +162,8 @@ class Result:
     ) -> tuple[list[str], list[Row]]:
         """The column names and the rows of one table, as plain Python values."""
         query = self.select(key, limit, names)
+        header = list(names) or [each.name for each in self.describe(key)]
         with self.engine.session():
-            header = list(names) or [each.name for each in self.engine.describe(select_all(self.stored(key)))]
             return header, self.engine.run(key, query)
 
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:

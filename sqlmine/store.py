@@ -1,6 +1,6 @@
 """Results that were published earlier."""
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets
+from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
 from sqlmine.classification.bins import Bins
 from sqlmine.classification.evaluation import Evaluation
 from sqlmine.classification.model import Model
@@ -15,6 +15,8 @@ from sqlmine.rough.result import Approximations, Reducts
 _KINDS: dict[str, type[Result]] = {
     "frequent_itemsets": FrequentItemsets,
     "association_rules": AssociationRules,
+    "sweep": Sweep,
+    "evaluate_rules": RecountedRules,
     **dict.fromkeys(["ripper", "cn2", "one_r", "c45_rules", "rough_rules", "rule_set"], Model),
     **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),
     "discretize": Bins,

@@ -6,24 +6,54 @@ import sys
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
+from math import isfinite
 
-from sqlmine.association.apriori import Apriori, Search
-from sqlmine.association.rules import Rules, RuleSearch
-from sqlmine.engines.queries import Query, Table, inline, query, sql
+from sqlmine.association.apriori import Apriori
+from sqlmine.association.constraints import Constraints
+from sqlmine.association.measures import measure
+from sqlmine.association.request import Request
+from sqlmine.association.rules import Rules
+from sqlmine.association.search import Search
+from sqlmine.association.selection import Found
+from sqlmine.engines.queries import Query, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 
+_FILTERS = ("min_lift", "min_interest", "max_p", "having")
 
-def why_no_itemsets(apriori: Apriori, size: int = 1) -> str:
+
+def why_nothing(found: Found, request: Request, constraints: Constraints) -> str:
+    apriori, rules, asked = found.apriori, found.rules, request.rules
+    sizes = [level.size for level in apriori.levels if level.count]
+    if not apriori.baskets.count:
+        return "There are no baskets: the source is empty, or none of its rows has a key and an item."
+    if not constraints.required and len(sizes) < (2 if rules else 1):
+        return _why_no_itemsets(apriori, 2 if rules else 1)
+    if rules and asked and not rules.count:
+        loosest = replace(asked.search, min_confidence=Fraction(0), max_rhs=1, max_rules=sys.maxsize // 8)
+        if best := _best(apriori.workspace, Rules(apriori, loosest, constraints).counted(), "confidence"):
+            return _too_high("min_confidence", asked.search.min_confidence, best[0])
+    for keyword, name, least in asked.thresholds if asked else ():
+        if rules and (best := _best(apriori.workspace, rules.counted(), name)) and best[0] < least:
+            return _too_high(keyword, least, best[0])
+    filters = [*constraints.keywords, *(name for name in _FILTERS if request.given.get(name))]
+    filters += ["min_length"] * (request.min_length > 1)
+    return (
+        f"Nothing that reaches {request.search.threshold} passes {' and '.join(f'`{name}`' for name in filters)}. "
+        "Loosen that, or lower the threshold."
+    )
+
+
+def _why_no_itemsets(apriori: Apriori, size: int) -> str:
     """Lower the threshold until an itemset of this size appears."""
     workspace, baskets, asked = apriori.workspace, apriori.baskets, apriori.search.threshold
-    if not baskets.count:
-        return "There are no baskets: the source is empty, or none of its rows has a key and an item."
     what = "item" if size == 1 else "pair of items"
     # Pairs that occur once can be far too many to list, and make no rule worth having.
     threshold, floor = asked, size
     while threshold.count > floor or threshold.share * baskets.count > floor:
         threshold = threshold.lowered(4, floor)
-        levels = Apriori(workspace, baskets, Search(threshold, size, sys.maxsize // 8)).levels
+        levels = Apriori(
+            workspace, baskets, Search(threshold, size, sys.maxsize // 8, related=apriori.search.related)
+        ).levels
         if len(levels) == size and levels[-1].count:
             score = sql("i.count / g.baskets" if asked.share else "i.count")
             best = query(
@@ -47,35 +77,15 @@ def why_no_itemsets(apriori: Apriori, size: int = 1) -> str:
     return f"No {what} reaches {asked}, and none is in more than one basket. `min_count=1` would find any there are."
 
 
-def why_no_rules(apriori: Apriori, rules: Rules, search: RuleSearch, min_lift: Fraction) -> str:
-    sizes = [level.size for level in apriori.levels if level.count]
-    if len(sizes) < 2:
-        return why_no_itemsets(apriori, 2 if apriori.baskets.count else 1)
-    if not rules.count:
-        unfiltered = Rules(
-            apriori, replace(search, min_confidence=Fraction(0), max_rhs=1, max_rules=sys.maxsize // 8)
-        )
-        best = _best(apriori.workspace, unfiltered.measured(), "count", "lhs_count")
-        return _too_high("confidence", search.min_confidence, best)
-    best = _best(apriori.workspace, rules.measured(), "count * baskets", "lhs_count * rhs_count")
-    if best < min_lift:
-        return _too_high("lift", min_lift, best)
-    return "No rule passes `having`. Without it there are some."
-
-
-def _best(workspace: Workspace, rules: Table | Query, above: str, below: str) -> Fraction:
-    asked = inline(
-        "best",
-        "SELECT $a, $b FROM $rules AS r ORDER BY $a / $b DESC LIMIT 1",
-        a=sql(above),
-        b=sql(below),
-        rules=rules,
+def _best(workspace: Workspace, rules: Query, name: str) -> list[Fraction]:
+    """The greatest value of a measure, if it has a finite one."""
+    (best,) = workspace.fetch_row(
+        inline("best", "SELECT MAX($measure) FROM $rules AS r", measure=measure(name), rules=rules)
     )
-    return Fraction(*workspace.fetch_row(asked))
+    return [Fraction(str(best))] if best is not None and isfinite(best) else []
 
 
-def _too_high(measure: str, asked: Fraction, best: Fraction) -> str:
-    keyword = f"min_{measure}"
+def _too_high(keyword: str, asked: Fraction, best: Fraction) -> str:
     return f"No rule reaches `{keyword}={float(asked):g}`. `{keyword}={_rounded_down(best)}` would keep the best."
 
 

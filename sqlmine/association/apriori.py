@@ -6,27 +6,29 @@ unless a trace is wanted. And pairs are counted without being listed first.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from sqlmine.association.counting import SupportCounter
-from sqlmine.association.threshold import Threshold
-from sqlmine.engines.queries import Query, Table, columns, inline, limited, query, union_all
+from sqlmine.association.search import Search
+from sqlmine.engines.queries import (
+    Node,
+    Query,
+    Table,
+    column,
+    columns,
+    inline,
+    limited,
+    query,
+    sql,
+    union_all,
+)
 from sqlmine.engines.workspace import Workspace, log
 from sqlmine.errors import BudgetError
 from sqlmine.sources.baskets import Baskets
 
 #: A level may have this many candidates for each itemset of the budget.
 CANDIDATES_PER_ITEMSET = 2
-
-
-@dataclass(frozen=True)
-class Search:
-    threshold: Threshold
-    max_length: int | None
-    max_itemsets: int
-    trace: bool = False
 
 
 @dataclass
@@ -65,7 +67,7 @@ class Apriori:
     def __init__(self, workspace: Workspace, baskets: Baskets, search: Search) -> None:
         self.workspace, self.baskets, self.search = workspace, baskets, search
         self.traces: list[Table] = []
-        self._counter = SupportCounter(workspace, baskets, search.threshold, counts_all=search.trace)
+        self._counter = SupportCounter(workspace, baskets, search)
 
         level = self._frequent_items()
         self.levels = [level]
@@ -89,14 +91,27 @@ class Apriori:
 
     def itemsets(self) -> Query:
         """The itemsets of every level, with their sizes."""
-        names = ("itemset_id", "parent_id", "item_id", "group_id", "items", "count")
-        return union_all([_with_size(level.itemsets, level.size, names) for level in self.levels])
+        names = ("itemset_id", "parent_id", "item_id", "group_id", "items", "marks")
+        count = (
+            sql("count % $units AS count", units=self.search.units)
+            if self.search.units > 1
+            else column("count")
+        )
+        return union_all(
+            [_with_size(level.itemsets, level.size, [*columns(names), count]) for level in self.levels]
+        )
+
+    def subsets(self) -> Query:
+        """See link_subsets.sql."""
+        return union_all([level.subsets for level in self.levels])
 
     def candidates(self) -> Query:
         """The group and size of every candidate that had to be listed to be counted."""
-        none = limited(_with_size(self.items, 1, ["group_id"]), 0)
+        none = limited(_with_size(self.items, 1, columns(["group_id"])), 0)
         listed = [(level.candidates, level.size) for level in self.levels[2:] if level.candidates]
-        return union_all([none, *(_with_size(candidates, size, ["group_id"]) for candidates, size in listed)])
+        return union_all(
+            [none, *(_with_size(candidates, size, columns(["group_id"])) for candidates, size in listed)]
+        )
 
     def _frequent_items(self) -> Level:
         counts = self._counter.count_items()
@@ -132,7 +147,12 @@ class Apriori:
 
     def _count(self, candidates: Table | Query, level: Level) -> Query:
         if level.size == 1:
-            return self._counter.count_pairs(self.items)
+            pairs, related = self._counter.count_pairs(self.items), self.search.related
+            return (
+                query("association/apriori/unrelated_pairs", pairs=pairs, items=self.items, related=related)
+                if related
+                else pairs
+            )
         return self._counter.count_candidates(candidates, level.itemsets, self.items)
 
     def _keep_frequent(self, candidates: Table | Query, counts: Query, level: Level) -> Level:
@@ -168,7 +188,5 @@ class Apriori:
             )
 
 
-def _with_size(relation: Table | Query, size: int, names: Iterable[str]) -> Query:
-    return inline(
-        "level", "SELECT $size AS size, $names FROM $t AS t", size=size, names=columns(names), t=relation
-    )
+def _with_size(relation: Table | Query, size: int, outputs: list[Node]) -> Query:
+    return inline("level", "SELECT $size AS size, $names FROM $t AS t", size=size, names=outputs, t=relation)

@@ -7,8 +7,9 @@ its baskets as merged bit masks, cut down to the items that its candidates ask a
 from __future__ import annotations
 
 from sqlmine.association.masks import Mask
-from sqlmine.association.threshold import Threshold
+from sqlmine.association.search import Search
 from sqlmine.engines.queries import Query, Table, inline, query, sql
+from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets import Baskets
 
@@ -19,37 +20,42 @@ _BUCKET_BITS = range(16, 24)
 
 
 class SupportCounter:
-    """Gives the counts of each level in turn. With `counts_all`, also those below the threshold."""
+    """Gives the counts of each level in turn. For a trace, also those below the threshold."""
 
-    def __init__(
-        self, workspace: Workspace, baskets: Baskets, threshold: Threshold, *, counts_all: bool
-    ) -> None:
-        self._workspace, self._items = workspace, baskets.items
+    def __init__(self, workspace: Workspace, baskets: Baskets, search: Search) -> None:
+        self._workspace, self._items, threshold = workspace, baskets.items, search.threshold
+        groups = inline(
+            "groups",
+            "SELECT g.*, s.settled_count FROM $groups AS g LEFT JOIN $settled AS s ON s.group_id = g.group_id",
+            groups=baskets.groups,
+            settled=search.settled
+            or workspace.values("settled", schema(group_id="INT", settled_count="BIGINT"), []),
+        )
         self._thresholds = workspace.store(
             query(
                 "association/counting/set_thresholds",
-                groups=baskets.groups,
+                groups=groups,
                 items=baskets.items,
                 p=threshold.share.numerator,
                 q=threshold.share.denominator,
                 min_count=threshold.count,
-                shortlists_all=counts_all,
+                shortlists_all=search.trace,
+                units=search.units,
             )
         )
         extremes = inline(
             "extremes", "SELECT MAX(shortlisted), MAX(cutoff), MIN(min_count) FROM $t", t=self._thresholds
         )
         self._width, self._cutoff, least = (n or 1 for n in workspace.fetch_row(extremes))
-        self._least_count = 1 if counts_all else least
-        shortlist = {"baskets": baskets.rows, "thresholds": self._thresholds}
-        if self._width <= _HEAD_ITEMS:
-            self._baskets = workspace.store(
-                query("association/counting/merge_baskets", items=self._items, **shortlist)
-            )
-            self._count = sql("SUM(weight)")
-        else:
-            self._baskets = workspace.store(query("association/counting/trim_baskets", **shortlist))
-            self._count = sql("COUNT(*)")
+        self._least_count, self._units = 1 if search.trace else least, search.units
+        shortlist = {"baskets": baskets.rows, "thresholds": self._thresholds, "weight": search.weight()}
+        is_merged = self._width <= _HEAD_ITEMS
+        self._baskets = workspace.store(
+            query("association/counting/merge_baskets", items=self._items, **shortlist)
+            if is_merged
+            else query("association/counting/trim_baskets", **shortlist)
+        )
+        self._count = sql("SUM(weight)" if is_merged or search.units > 1 else "COUNT(*)")
         self._masks: Table | None = None
 
     def count_items(self) -> Query:
@@ -88,7 +94,7 @@ class SupportCounter:
             t=self._baskets,
         )
         (occurrences,) = self._workspace.fetch_row(asked)
-        bits = (3 * int(occurrences or 0) // self._least_count).bit_length()
+        bits = (3 * int(occurrences or 0) * self._units // self._least_count).bit_length()
         return (1 << min(max(bits, _BUCKET_BITS.start), _BUCKET_BITS.stop - 1)) - 3
 
     def count_candidates(self, candidates: Table | Query, prefixes: Table, items: Table) -> Query:

@@ -1,10 +1,19 @@
-"""The results of `frequent_itemsets` and `association_rules`."""
+"""The results of `frequent_itemsets`, `association_rules` and `sweep`, and rules that were counted again."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from sqlmine.results import Result
+from sqlmine.arguments import one_of, whole
+from sqlmine.association.measures import MEASURES
+from sqlmine.association.using import read_again, recommendations, recounted
+from sqlmine.engines.base import Row
+from sqlmine.engines.output import Output
+from sqlmine.engines.publishing import WHOLE
+from sqlmine.engines.queries import Node, column, sql
+from sqlmine.engines.workspace import open_workspace
+from sqlmine.errors import counted
+from sqlmine.results import Result, Run, recorded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,8 +26,31 @@ class FrequentItemsets(Result):
         "itemsets": "count DESC, size, items",
         "levels": "size",
         "trace": "size, items",
+        "sweep": "setting_id",
         "rules": "lift DESC, count DESC, confidence DESC, lhs, rhs",
     }
+
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        """With the sums and the measure of interest."""
+        header, given = [each.name for each in self.describe(self.main)], self.run.parameters
+        interest = given["interest"] if "min_interest" in given else ""
+        wanted = {
+            *self._by,
+            *self.headline,
+            "p_adjusted",
+            given.get("rank_by"),
+            interest if self.headline else "",
+        }
+        shown = [name for name in header if not self.headline or name in wanted or "_of_" in name]
+        return self.rows(self.main, limit, tuple(shown))
+
+    def order(self, key: str) -> list[Node]:
+        ranked = (
+            [sql("-$score", score=column(self.run.parameters["rank_by"]))]
+            if "top" in self.run.parameters
+            else []
+        )
+        return [*(ranked if key == self.main else []), *super().order(key)]
 
     @property
     def itemsets(self) -> pd.DataFrame:
@@ -33,16 +65,81 @@ class FrequentItemsets(Result):
         return self.table("trace")
 
     def title(self) -> str:
-        return "{itemsets:,} frequent itemsets in {baskets:,} baskets".format(**self.run.summary)
+        summary = self.run.summary
+        return (
+            f"{counted(summary['itemsets'], 'frequent itemset')} in {counted(summary['baskets'], 'basket')}"
+        )
 
 
 class AssociationRules(FrequentItemsets):
     main = "rules"
-    headline = ("rule", "count", "support", "confidence", "lift")
+    headline: ClassVar[tuple[str, ...]] = ("rule", "count", "support", "confidence", "lift")
+
+    @property
+    def rules(self) -> pd.DataFrame:
+        return self.table("rules")
+
+    def recommend(
+        self,
+        source: object,
+        *,
+        into: str | None = None,
+        top: int = 5,
+        rank_by: str = "confidence",
+        **layout: Any,
+    ) -> Output:
+        """Write the `top` items for each basket that it does not hold yet, each with its best rule.
+
+        `layout` takes `basket`, `item`, `columns`, `exclude` and `shape`. Left out, they are as when mining.
+        """
+        top, rank_by = whole("top", top), one_of("rank_by", rank_by, MEASURES)
+        with open_workspace(self.engine, into, [WHOLE]) as workspace:
+            baskets, rules = read_again(workspace, self, source, layout)
+            rows = recommendations(workspace, baskets, rules, list(self._by), top, rank_by)
+            return Output.publish(workspace, rows, baskets.rows_skipped)
+
+    def evaluate(self, source: object, *, into: str | None = None, **layout: Any) -> RecountedRules:
+        """Count the rules in other baskets, beside their old measures. `layout` is as for `recommend`."""
+        run = Run(
+            "evaluate_rules", recorded({"into": into, "model": self.run.parameters.get("into"), **layout})
+        )
+        with open_workspace(self.engine, into, ["rules", "run"]) as workspace:
+            baskets, rules = read_again(workspace, self, source, layout)
+            staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self._by)))
+            baskets.record(run)
+            run.parameters["by"], run.summary["rules"] = self._by, workspace.size(staged)
+            return RecountedRules.publish(workspace, run)
+
+    def title(self) -> str:
+        rules, baskets = (counted(self.run.summary[f"{noun}s"], noun) for noun in ("rule", "basket"))
+        return (
+            f"The top {rules} in {baskets}"
+            if "top" in self.run.parameters
+            else f"{rules} from {super().title()}"
+        )
+
+
+class Sweep(AssociationRules):
+    main = "sweep"
+    headline = ()
+
+    @property
+    def sweep(self) -> pd.DataFrame:
+        return self.table("sweep")
+
+    def title(self) -> str:
+        return f"{counted(self.run.summary['settings'], 'setting')}; the loosest has {super().title()}"
+
+
+class RecountedRules(Result):
+    main = "rules"
+    headline = ("rule", "count", "old_confidence", "confidence", "old_lift", "lift")
+    orders: ClassVar = {"rules": "old_lift DESC, old_count DESC, old_confidence DESC, lhs, rhs"}
 
     @property
     def rules(self) -> pd.DataFrame:
         return self.table("rules")
 
     def title(self) -> str:
-        return f"{self.run.summary['rules']:,} rules from {super().title()}"
+        summary = self.run.summary
+        return f"{counted(summary['rules'], 'rule')} counted again in {counted(summary['baskets'], 'basket')}"

@@ -6,24 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from sqlmine.association.apriori import Apriori
-from sqlmine.engines.queries import Node, Query, Table, at_least, limited, query, sql, union_all
+from sqlmine.association.constraints import Constraints
+from sqlmine.engines.queries import Query, Table, all_of, at_least, inline, limited, query, sql, union_all
 from sqlmine.engines.workspace import log
 from sqlmine.errors import BudgetError
-
-COUNTS = ("count", "lhs_count", "rhs_count", "baskets")
-MEASURES = (
-    "support",
-    "confidence",
-    "lift",
-    "leverage",
-    "conviction",
-    "jaccard",
-    "cosine",
-    "kulczynski",
-    "certainty",
-    "zhang",
-)
-RULE_COLUMNS = ("rule_id", "rule", "lhs", "rhs", "itemset_id", "size", *COUNTS, *MEASURES)
+from sqlmine.sources.columns import binary_text
+from sqlmine.sources.lookups import item_column
 
 
 @dataclass(frozen=True)
@@ -36,12 +24,21 @@ class RuleSearch:
 class Rules:
     """The confident rules of one search. Creating it finds them."""
 
-    def __init__(self, apriori: Apriori, search: RuleSearch) -> None:
+    def __init__(
+        self, apriori: Apriori, search: RuleSearch, constraints: Constraints, names: Table | None = None
+    ) -> None:
         self._workspace, self._baskets, self._search = apriori.workspace, apriori.baskets, search
+        self._constraints, self._subsets, itemsets = constraints, apriori.subsets(), apriori.itemsets()
+        if names:
+            text = binary_text(item_column(self._workspace, self._baskets.items))
+            itemsets = query("association/rules/name_itemsets", itemsets=itemsets, names=names, text=text)
         self._itemsets = self._workspace.store(
-            query("association/rules/describe_itemsets", itemsets=apriori.itemsets())
+            query(
+                "association/rules/describe_itemsets",
+                itemsets=itemsets,
+                words=sql("words" if names else "items"),
+            )
         )
-        self._subsets = union_all([level.subsets for level in apriori.levels])
         self._levels: list[Table] = []
         self.count = 0
 
@@ -56,7 +53,7 @@ class Rules:
             f"association/rules/{step}",
             itemsets=self._itemsets,
             subsets=self._subsets,
-            is_confident=is_confident,
+            is_confident=all_of([is_confident, self._constraints.can_extend()]),
             **earlier,
         )
         self._levels.append(self._workspace.store(limited(rules, budget - self.count + 1)))
@@ -70,22 +67,27 @@ class Rules:
             )
         return found
 
-    def measured(self) -> Query:
-        counted = query(
+    def counted(self) -> Query:
+        return query(
             "association/rules/counted_rules",
             rules=union_all(self._levels),
             itemsets=self._itemsets,
             groups=self._baskets.groups,
-            by=self._baskets.group_columns(),
+            is_allowed=self._constraints.on_rules(),
         )
-        return with_measures(counted)
 
-
-def with_measures(counted: Query) -> Query:
-    return query(
-        "association/rules/measures", rules=counted, excess=sql("count * baskets - lhs_count * rhs_count")
-    )
-
-
-def has_lift(least: Fraction) -> Node:
-    return at_least(sql("count * baskets"), sql("lhs_count * rhs_count"), least)
+    def without_redundant(self, rules: Table) -> Query:
+        """Drop a rule if one with the same right side and only some of its left side is at least as confident."""
+        template = (
+            "SELECT lhs_id, rhs_id, count, lhs_count, lhs_id AS simpler_id, 0 AS last_item_id FROM $rules"
+        )
+        undecided, comparisons = inline("open", template, rules=rules), list[Table]()
+        while not comparisons or self._workspace.size(comparisons[-1]):
+            step = query(
+                "association/rules/simplify_rules", open=undecided, subsets=self._subsets, rules=rules
+            )
+            comparisons.append(self._workspace.store(step))
+            undecided = query(
+                "association/rules/not_redundant", rules=comparisons[-1], comparisons=comparisons[-1]
+            )
+        return query("association/rules/not_redundant", rules=rules, comparisons=union_all(comparisons))

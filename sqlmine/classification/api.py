@@ -192,7 +192,7 @@ def rule_set(
             columns `position` and `rule`.
         simplify: As for `c45_rules`.
     """
-    run = Run("rule_set", recorded(locals() | {"rules": None}))
+    run = Run("rule_set", recorded(locals()))
     how, seed = _simplification(simplify), whole("seed", seed, least=0)
     if source is None and how != "none":
         raise SqlmineError("`simplify` needs a source: rules are simplified against data.")

@@ -27,6 +27,7 @@ def predict(**given: Any) -> None:
     options.source,
     options.stored("--model", "--rules", text="The stored model, or association rules."),
     options.into,
+    options.baskets,
     options.file,
     options.output,
 )
@@ -37,6 +38,26 @@ def evaluate(**given: Any) -> None:
     sqlmine evaluate last_month --model churn --db shop.duckdb
     """
     run_method("evaluate", given)
+
+
+@click.command()
+@options.together(
+    options.source,
+    options.stored("--rules", text="The stored association rules."),
+    options.into_table,
+    options.whole("--top", "How many items for each basket. Default: 5."),
+    click.option("--rank-by", metavar="MEASURE", help="What makes a rule better. Default: confidence."),
+    options.baskets,
+    options.file,
+    options.rows,
+)
+def recommend(**given: Any) -> None:
+    """Offer each basket the items that stored rules lead to.
+
+    \b
+    sqlmine recommend open_carts --rules affinity --db shop.duckdb --top 3 --into offers
+    """
+    run_method("recommend", given)
 
 
 @click.command()

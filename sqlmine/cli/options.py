@@ -78,6 +78,13 @@ into_table = click.option("--into", metavar="NAME", help="Publish the rows as th
 into = click.option("--into", metavar="NAME", help="Publish the result as the tables NAME_...")
 columns = together(names("--columns", "A column to mine."), names("--exclude", "A column to leave out."))
 
+baskets = together(
+    names("--basket", "The column that identifies a basket."),
+    names("--item", "The column that holds an item, or a list of items."),
+    columns,
+    choice("--shape", ["long", "list", "wide", "one-hot", "ragged"], "How the baskets are laid out."),
+)
+
 file = together(
     click.option(
         "--delimiter", metavar="CHARACTER", help="In a file: what separates the cells; \\t is a tab."

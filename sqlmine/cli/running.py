@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -32,6 +34,11 @@ def run(function: Callable[..., Result | Output], options: dict[str, Any]) -> No
 def run_method(method: str, options: dict[str, Any]) -> None:
     """The same for a method of a stored result."""
     with stored_method(method, options) as function:
+        taken = inspect.signature(function).parameters
+        for name in (
+            set() if "layout" in taken else keywords(options).keys() - {*taken, "form", "table", "limit"}
+        ):
+            raise sqlmine.SqlmineError(f"`{name}` is only for association rules.")
         _call(function, options)
 
 
@@ -89,11 +96,9 @@ def print_rows(header: list[str], rows: list[Row], form: str) -> None:
     from sqlmine.report import export
 
     if form == "table":
-        from rich.console import Console
+        from sqlmine.report.terminal import plain
 
-        from sqlmine.report.terminal import table
-
-        Console(width=None if sys.stdout.isatty() else 200).print(table(header, rows))
+        click.echo(plain(header, rows, shutil.get_terminal_size().columns if sys.stdout.isatty() else 200))
     else:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
         (export.write_csv if form == "csv" else export.write_json)(header, rows, sys.stdout)

@@ -129,7 +129,13 @@ def _unnest_in_from(select: exp.Select) -> None:
             elements = exp.TableAlias(
                 this=exp.to_identifier("_list"), columns=[exp.to_identifier("_element")]
             )
-            unnest = exp.Unnest(expressions=[output.this.this], alias=elements)
+            listed = output.this.this
+            is_series = isinstance(listed, exp.GenerateSeries)  # which gives rows here, and not a list
+            unnest = (
+                exp.Table(this=listed, alias=elements)
+                if is_series
+                else exp.Unnest(expressions=[listed], alias=elements)
+            )
             select.append("joins", exp.Join(this=unnest, kind="CROSS"))
             output.set("this", exp.column("_element"))
 

@@ -78,6 +78,9 @@ class Workspace:
             (size,) = self.fetch_row(inline("size", "SELECT COUNT(*) FROM $table", table=table))
         return size
 
+    def scratch(self) -> set[Table]:
+        return set(self._sizes)
+
     def drop(self, *tables: Table | Query | None) -> None:
         """Drop those of `tables` that are this run's scratch."""
         for table in tables:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlmine.engines.queries import Node, Table, all_of, column, columns, named, query, sql
+from sqlmine.engines.queries import Node, Table, all_of, cast, column, columns, named, query, sql
 from sqlmine.engines.workspace import Workspace, log
+from sqlmine.results import Run
 from sqlmine.sources.shapes import Lines
 
 
@@ -19,6 +20,13 @@ class Baskets:
     count: int
     rows_read: int
     rows_skipped: dict[str, int]
+    amounts: Table | None
+
+    def record(self, run: Run) -> None:
+        lines = self.lines
+        run.parameters |= {"source": lines.source.description, "by": [each.name for each in lines.by]}
+        run.rows_read, run.rows_skipped = self.rows_read, self.rows_skipped
+        run.summary |= {"baskets": self.count, "shape": lines.shape}
 
     def group_columns(self, table: str = "g") -> list[Node]:
         """The `by` columns of `groups`, under the user's names."""
@@ -28,32 +36,54 @@ class Baskets:
         ]
 
 
-def gather_baskets(workspace: Workspace, lines: Lines) -> Baskets:
+def gather_baskets(
+    workspace: Workspace,
+    lines: Lines,
+    *,
+    is_usable: Node | bool = True,
+    marks: Node | None = None,
+    keyed: bool = False,
+) -> Baskets:
+    """`is_usable` and `marks` test an `item`. A basket has its items' marks, and if `keyed` its key and an id."""
     log.info("Gathering the baskets")
     groups = columns(lines.groups)
-    matches = [_same(name, nullable=True) for name in lines.groups] + [_same("item", lines.has_empty_baskets)]
+    matches = all_of(
+        [*(_same(name, nullable=True) for name in lines.groups), _same("item", lines.has_empty_baskets)]
+    )
+    more = [] if marks is None else [sql("BIT_OR(i.marks) AS marks")]
+    more += [*columns(lines.keys, "l"), sql("ROW_KEY() AS basket_id")] if keyed or lines.sums else []
     with workspace.engine.snapshot():
         rows_read, skipped = lines.source.count_rows(workspace, lines.skips)
+        # Stored if they are read again later, when the source may have changed.
+        fixed = workspace.store(lines.rows) if lines.sums else lines.rows
         items = workspace.store(
             query(
                 "sources/baskets/code_items",
-                lines=lines.rows,
+                lines=fixed,
                 groups=groups,
                 group_order=groups or [sql("1 + 0")],
+                is_usable=is_usable,
+                marks=cast(0, "INT") if marks is None else marks,
             )
         )
-        rows = workspace.store(
+        coded = {"lines": fixed, "items": items, "matches": matches}
+        key = columns([*lines.keys, *lines.groups], "l")
+        rows = workspace.store(query("sources/baskets/gather_baskets", key=key, more=more, **coded))
+    amounts = None
+    if lines.sums:
+        same_key = all_of(column(name, "b").eq(column(name, "l")) for name in lines.keys)
+        amounts = workspace.store(
             query(
-                "sources/baskets/gather_baskets",
-                lines=lines.rows,
-                items=items,
-                matches=all_of(matches),
-                key=columns([*lines.keys, *lines.groups], "l"),
+                "sources/baskets/code_amounts",
+                baskets=rows,
+                same_key=same_key,
+                amounts=columns(lines.amounts),
+                **coded,
             )
         )
-    workspace.drop(lines.source.relation)
+    workspace.drop(lines.source.relation, fixed)
     sizes = workspace.store(query("sources/baskets/count_groups", baskets=rows, items=items, groups=groups))
-    return Baskets(lines, items, rows, sizes, workspace.size(rows), rows_read, skipped)
+    return Baskets(lines, items, rows, sizes, workspace.size(rows), rows_read, skipped, amounts)
 
 
 def _same(name: str, nullable: bool) -> Node:

@@ -84,3 +84,8 @@ def as_text(of: Column) -> Node:
             x=value,
         )
     return cast(column(of.name), "TEXT")
+
+
+def binary_text(of: Column) -> Node:
+    """For matching the values of two sources, whose types may differ."""
+    return sql('($text) COLLATE "C"', text=as_text(of))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from sqlglot import exp
 
-from sqlmine.arguments import one_of
-from sqlmine.engines.queries import Node, Query, any_of, balanced, column, named, node, query, sql
+from sqlmine.arguments import names, one_of
+from sqlmine.engines.queries import Node, Query, any_of, balanced, cast, column, named, node, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
@@ -36,28 +37,39 @@ class BasketColumns:
     exclude: Sequence[str] = ()
     by: Sequence[str] = ()
     shape: str | None = None
+    sums: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.shape is not None:
             one_of("shape", self.shape, SHAPES)
         by_rows = self.columns or self.exclude or self.shape in ("wide", "one-hot", "ragged")
-        if (self.basket or self.item) and by_rows:
+        if self.item and by_rows:
             raise SqlmineError(
-                "`basket` and `item` are for long lines and lists; `columns`, `exclude` and the other "
+                "`item` is for long lines and lists; `columns`, `exclude` and the other "
                 "shapes are for tables with one basket a row. Pass one kind or the other."
             )
-        if (self.basket and not self.item) or (self.shape == "long" and not self.basket):
+        is_keyed_by_row = self.shape in ("wide", "one-hot")
+        if (self.basket and not self.item and not is_keyed_by_row) or (
+            self.shape == "long" and not self.basket
+        ):
             raise SqlmineError("Long lines need both `basket` and `item`.")
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> BasketColumns:
+        """From the keywords of a public function."""
+        lists = (names(arguments.get(name)) for name in ("basket", "item", "columns", "exclude", "by"))
+        basket, item, columns, exclude, by = lists
+        return cls(basket, item, columns, exclude, by, arguments.get("shape"), names(arguments.get("sums")))
 
     @property
     def needs(self) -> Needs:
-        values = () if self.item else self.columns or None
+        values = [*self.columns, *self.sums] if self.item or self.columns else None
         return Needs(keys=self.basket, labels=[*self.item, *self.by], values=values, exclude=self.exclude)
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`rows` has the columns `keys`, `groups` and `item`. A line may be repeated."""
+    """`rows` has the columns `keys`, `groups`, `amounts` and `item`. A line may be repeated."""
 
     source: Source
     shape: str
@@ -66,6 +78,20 @@ class Lines:
     by: list[Column]
     #: When a source row is skipped, by cause.
     skips: dict[str, Node]
+    #: The user's columns for the keys, if there are any, and for the amounts.
+    basket: list[Column]
+    sums: list[Column]
+    #: Whether items are written `name=value`.
+    has_named_items: bool
+
+    @property
+    def amounts(self) -> list[str]:
+        return [f"amount_{position}" for position in range(len(self.sums))]
+
+    @property
+    def carried(self) -> list[str]:
+        """Every column but `item`. Lines that were made of one source row share its `row_id`."""
+        return [*self.keys, *self.groups, *self.amounts, *(["row_id"] if self.sums else [])]
 
     @property
     def groups(self) -> list[str]:
@@ -81,8 +107,9 @@ def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> L
     opened = open_source(workspace, source, layout.needs, ragged=layout.shape == "ragged")
     by = [opened.column(name) for name in layout.by]
     keys = [opened.column(name) for name in layout.basket]
+    sums = [opened.column(name) for name in layout.sums]
     cells = [opened.column(name) for name in layout.item] or [
-        each for each in opened.columns if each not in by
+        each for each in opened.columns if each not in (*by, *keys, *sums)
     ]
     shape = _shape(layout, cells)
     skips = {"no basket key": any_of(map(is_missing, keys))} if keys else {}
@@ -91,26 +118,42 @@ def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> L
     groups = [named(comparable(each), f"group_{position}") for position, each in enumerate(by)]
     key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
     key_names = [f"key_{position}" for position in range(len(key_values))]
-    common = {
-        "source": opened.relation,
-        "keys": list(map(named, key_values, key_names)),
-        "groups": groups,
-        "is_skipped": any_of(skips.values()),
-    }
+    amounts = [named(_amount(each), f"amount_{position}") for position, each in enumerate(sums)]
+    carried = [
+        *map(named, key_values, key_names),
+        *groups,
+        *amounts,
+        *([sql("ROW_KEY() AS row_id")] if sums else []),
+    ]
+    common = {"source": opened.relation, "carried": carried, "is_skipped": any_of(skips.values())}
     if shape == "long":
         item = _long_item(workspace, opened, cells)
         rows = query("sources/baskets/long_lines", item=item, **common)
     else:
         items, item = _row_items(shape, cells)
-        names = [column(name) for name in (*key_names, *(group.alias for group in groups))]
+        aliases = [column(each.alias) for each in carried]
         keeps_null = shape != "list"
         rows = query(
-            "sources/baskets/row_lines", items=items, item=item, names=names, keeps_null=keeps_null, **common
+            "sources/baskets/row_lines",
+            items=items,
+            item=item,
+            names=aliases,
+            keeps_null=keeps_null,
+            **common,
         )
         if shape == "list":
             is_item = sql("$item IS NOT NULL", item=comparable(cells[0].element, sql("x")))
             skips["no item"] = sql("COALESCE(ARRAY_LENGTH($kept), 0) = 0", kept=_kept(items, is_item))
-    return Lines(opened, shape, rows, key_names, by, skips)
+    return Lines(
+        opened, shape, rows, key_names, by, skips, keys, sums, shape == "wide" or len(layout.item) > 1
+    )
+
+
+def _amount(of: Column) -> Node:
+    """Floats become decimals, whose sum does not depend on the order of the rows."""
+    if not of.kind.is_number:
+        raise SqlmineError(f"`sums` names {of.name!r}, which holds {of.kind} values and not numbers.")
+    return cast(comparable(of), "DECIMAL(28, 6)") if of.kind is Kind.FLOAT else column(of.name)
 
 
 def _shape(layout: BasketColumns, cells: list[Column]) -> str:
@@ -156,9 +199,9 @@ def _row_items(shape: str, cells: list[Column]) -> tuple[Node, Node]:
     if shape == "list":
         return column(cells[0].name), comparable(cells[0].element, column("element"))
     if shape == "wide":
-        names = {each.name for each in cells}
-        for name in names:
-            if any(name[:position] in names for position, mark in enumerate(name) if mark == "="):
+        taken = {each.name for each in cells}
+        for name in taken:
+            if any(name[:position] in taken for position, mark in enumerate(name) if mark == "="):
                 raise SqlmineError(f"Items of the column {name!r} could be taken for another's. Rename it.")
         items = [_joined([node(f"{each.name}="), as_text(each)]) for each in cells]
     else:

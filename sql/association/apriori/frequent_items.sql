@@ -8,5 +8,5 @@ WITH numbered AS (
 )
 SELECT
   item_id AS itemset_id, -group_id AS parent_id, item_id, item_id AS anchor_id, group_id, [item] AS items, count,
-  item, code, head_bit, min_count
+  marks, item, code, head_bit, min_count
 FROM numbered

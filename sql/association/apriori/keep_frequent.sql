@@ -7,7 +7,8 @@ SELECT
   p.anchor_id,
   p.group_id,
   LIST_APPEND(p.items, i.item) AS items,
-  c.count
+  c.count,
+  p.marks | i.marks AS marks
 FROM $counts AS c
 JOIN $items AS i ON i.item_id = c.item_id AND c.count >= i.min_count
 JOIN $prefixes AS p ON p.itemset_id = c.prefix_id

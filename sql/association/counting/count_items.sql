@@ -5,7 +5,7 @@ WITH counts AS (
   FROM (SELECT UNNEST(codes) AS code, weight FROM $baskets AS b) AS lines
   GROUP BY code
 )
-SELECT i.group_id, i.item, i.code, i.head_bit, c.count, t.min_count
+SELECT i.group_id, i.item, i.code, i.head_bit, i.marks, c.count, t.min_count
 FROM counts AS c
 JOIN $items AS i ON i.code = c.code
 JOIN $thresholds AS t ON t.group_id = i.group_id

@@ -1,5 +1,5 @@
 -- When $thresholds shortlists only head $items, a basket is its head, and equal $baskets merge.
--- One row stands for `weight` baskets that hold the same shortlisted items.
+-- One row stands for the baskets that hold the same shortlisted items, and has their $weight.
 WITH shortlist AS (
   SELECT i.group_id, i.code, i.head_bit
   FROM $items AS i
@@ -7,7 +7,7 @@ WITH shortlist AS (
 ), masks AS (
   SELECT group_id, BIT_OR(head_bit) AS mask FROM shortlist GROUP BY group_id
 ), merged AS (
-  SELECT b.group_id, b.head & m.mask AS head, COUNT(*) AS weight
+  SELECT b.group_id, b.head & m.mask AS head, CAST(SUM($weight) AS BIGINT) AS weight
   FROM $baskets AS b
   JOIN masks AS m ON m.group_id = b.group_id
   GROUP BY b.group_id, b.head & m.mask

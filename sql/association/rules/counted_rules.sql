@@ -1,7 +1,9 @@
--- The $rules with their sides from $itemsets, and with the $by columns and the size of their $groups.
--- One row is one rule, with the four counts that every measure is made of.
+-- The $rules with their sides from $itemsets, and with the size of their $groups.
+-- One row is one rule that $is_allowed, with the four counts that every measure is made of.
 SELECT
-  $by,
+  rhs.group_id,
+  r.lhs_id,
+  r.rhs_id,
   lhs.text || ' => ' || rhs.text AS rule,
   lhs.items AS lhs,
   rhs.items AS rhs,
@@ -15,3 +17,4 @@ FROM $rules AS r
 JOIN $itemsets AS lhs ON lhs.itemset_id = r.lhs_id
 JOIN $itemsets AS rhs ON rhs.itemset_id = r.rhs_id
 JOIN $groups AS g ON g.group_id = rhs.group_id
+WHERE $is_allowed

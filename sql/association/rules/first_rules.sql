@@ -6,4 +6,5 @@ SELECT
 FROM $subsets AS s
 JOIN $itemsets AS whole ON whole.itemset_id = s.itemset_id
 JOIN $itemsets AS lhs ON lhs.itemset_id = s.subset_id
+JOIN $itemsets AS rhs ON rhs.itemset_id = s.item_id
 WHERE $is_confident

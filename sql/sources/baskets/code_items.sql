@@ -1,8 +1,9 @@
 -- Give every item of every group in $lines an integer code: by group, then the most lines first.
 -- The 63 commonest items of a group are its head, and each has a bit.
--- One row is one item. Since a line may be repeated, `lines` only bounds the item's count from above.
+-- One row is one item, with its $marks. Since a line may be repeated, `lines` only bounds the item's count from
+-- above. It is 0 unless the item $is_usable.
 WITH counted AS (
-  SELECT $groups, item, CASE WHEN item IS NULL THEN 0 ELSE COUNT(*) END AS lines
+  SELECT $groups, item, CASE WHEN item IS NOT NULL AND $is_usable THEN COUNT(*) ELSE 0 END AS lines
   FROM $lines AS l
   GROUP BY $groups, item
 ), ranked AS (
@@ -14,5 +15,5 @@ WITH counted AS (
 ), placed AS (
   SELECT *, code - MIN(code) OVER (PARTITION BY group_id) AS place FROM ranked
 )
-SELECT *, CASE WHEN place < 63 THEN CAST(1 AS BIGINT) << place ELSE 0 END AS head_bit
+SELECT *, CASE WHEN place < 63 THEN CAST(1 AS BIGINT) << place ELSE 0 END AS head_bit, $marks AS marks
 FROM placed

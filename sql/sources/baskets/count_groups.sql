@@ -3,7 +3,7 @@
 WITH sizes AS (
   SELECT group_id, COUNT(*) AS baskets FROM $baskets AS b GROUP BY group_id
 ), named AS (
-  SELECT group_id, $groups, COUNT(item) AS items FROM $items AS i GROUP BY group_id, $groups
+  SELECT group_id, $groups, COUNT(*) FILTER (WHERE lines > 0) AS items FROM $items AS i GROUP BY group_id, $groups
 )
 SELECT named.*, sizes.baskets
 FROM named

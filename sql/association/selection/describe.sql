@@ -1,7 +1,6 @@
--- The published `_itemsets`: the $itemsets of every level, with the $by columns of their $groups.
--- One row is one frequent itemset.
+-- The $itemsets as they are published. One row is one itemset, with its support in its own one of the $groups.
 SELECT
-  $by,
+  i.group_id,
   CAST(i.itemset_id AS BIGINT) AS itemset_id,
   LIST_SORT(i.items) AS items,
   i.size,

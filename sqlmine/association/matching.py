@@ -1,0 +1,61 @@
+"""Which baskets hold which of some given itemsets: a walk down a trie of the itemsets, one join a level."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from sqlmine.engines.queries import Query, Table, inline, query, union_all
+from sqlmine.engines.workspace import Workspace, log
+from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.columns import binary_text, find
+from sqlmine.sources.lookups import item_column
+
+
+@dataclass(frozen=True)
+class Matches:
+    #: (set_id, node_id). Equal sets have the same node.
+    nodes: Query
+    #: (basket_id, node_id), for each basket that holds a node's items.
+    holders: Query
+    #: (set_id, code), for each item of a set.
+    elements: Table
+    #: (basket_id, codes), without repeats.
+    baskets: Table
+
+
+def match(workspace: Workspace, baskets: Baskets, sets: Table | Query) -> Matches:
+    """`sets` has the columns set_id, group_id and items. The baskets must be keyed."""
+    text = binary_text(replace(find(workspace.describe(sets), "items").element, name="item"))
+    elements = workspace.store(
+        query(
+            "association/matching/list_elements", sets=sets, items=spelt_items(workspace, baskets), text=text
+        )
+    )
+    rows = workspace.store(
+        inline("baskets", "SELECT basket_id, LIST_DISTINCT(codes) AS codes FROM $t", t=baskets.rows)
+    )
+    (longest,) = workspace.fetch_row(inline("longest", "SELECT COALESCE(MAX(size), 1) FROM $t", t=elements))
+    paths: Table | Query = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
+    reached: Table | Query = inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=rows)
+    nodes, holders = [], []
+    for position in range(1, longest + 1):
+        log.info("Matching item %d of %d", position, longest)
+        paths = workspace.store(
+            query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
+        )
+        reached = workspace.store(
+            query("association/matching/descend", reached=reached, baskets=rows, paths=paths)
+        )
+        nodes.append(
+            inline(
+                "nodes", "SELECT set_id, node_id FROM $paths WHERE size = $size", paths=paths, size=position
+            )
+        )
+        holders.append(reached)
+    return Matches(union_all(nodes), union_all(holders), elements, rows)
+
+
+def spelt_items(workspace: Workspace, baskets: Baskets) -> Query:
+    """Items are matched by their `text`, since a file may hold as text what a table held as numbers."""
+    text = binary_text(item_column(workspace, baskets.items))
+    return inline("items", "SELECT group_id, code, $text AS text FROM $items", text=text, items=baskets.items)

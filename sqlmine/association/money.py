@@ -1,0 +1,60 @@
+"""Sums of the user's columns, such as revenue, over the baskets that hold an itemset."""
+
+from __future__ import annotations
+
+from sqlmine.association.apriori import Apriori
+from sqlmine.association.matching import match
+from sqlmine.engines.queries import Node, Query, cast, column, columns, inline, named, query, select_all, sql
+from sqlmine.engines.types import Column, Kind
+from sqlmine.sources.shapes import Lines
+
+
+def sum_columns(lines: Lines) -> list[str]:
+    return [f"{each.name}_of_{scope}" for scope in _scopes(lines) for each in lines.sums]
+
+
+def _scopes(lines: Lines) -> list[str]:
+    """Only in long lines does an amount belong to an item."""
+    return ["baskets", "items"] if lines.shape == "long" else ["baskets"]
+
+
+def with_sums(apriori: Apriori, rows: Query) -> Query:
+    """The rows, which have an `itemset_id`, with the `sum_columns`."""
+    workspace, baskets, lines = apriori.workspace, apriori.baskets, apriori.baskets.lines
+    stored = workspace.store(rows)
+    template = (
+        "SELECT i.itemset_id AS set_id, i.group_id, i.items FROM $itemsets AS i"
+        " SEMI JOIN $rows AS r ON r.itemset_id = i.itemset_id"
+    )
+    found = match(workspace, baskets, inline("sets", template, itemsets=apriori.itemsets(), rows=stored))
+    common = {
+        "nodes": found.nodes,
+        "holders": found.holders,
+        "lines": baskets.amounts,
+        "amounts": columns(lines.amounts),
+    }
+    own: dict[str, dict[str, object]] = {
+        "baskets": {"sums": [named(_sum(name), name) for name in lines.amounts]},
+        "items": {"elements": found.elements},
+    }
+    joined = select_all(stored)
+    for scope in _scopes(lines):
+        names = [f"{each.name}_of_{scope}" for each in lines.sums]
+        totals = [
+            named(_as_given(_sum(ours), each), name)
+            for ours, each, name in zip(lines.amounts, lines.sums, names, strict=True)
+        ]
+        sums = workspace.store(
+            query(f"association/matching/sum_{scope}", totals=totals, **common, **own[scope])
+        )
+        template = "SELECT r.*, $names FROM $rows AS r JOIN $sums AS s ON s.set_id = r.itemset_id"
+        joined = inline("sums", template, names=columns(names, "s"), rows=joined, sums=sums)
+    return joined
+
+
+def _sum(name: str) -> Node:
+    return sql("SUM($amount)", amount=column(name))
+
+
+def _as_given(total: Node, of: Column) -> Node:
+    return total if of.kind is Kind.DECIMAL else cast(total, "DOUBLE" if of.kind is Kind.FLOAT else "BIGINT")

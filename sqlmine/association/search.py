@@ -1,0 +1,78 @@
+"""What Apriori is to look for: how often an itemset must occur, and with what."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlmine.arguments import Number, exact, whole
+from sqlmine.engines.queries import Node, Table, column, node, sql
+from sqlmine.errors import SqlmineError
+
+DEFAULT_SUPPORT = Fraction(1, 100)
+_HIGH_HALF = 2**31
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """An itemset is frequent if it reaches both the share and the count."""
+
+    share: Fraction = Fraction(0)
+    count: int = 1
+
+    @classmethod
+    def of(cls, min_support: Number | None, min_count: int | None) -> Threshold:
+        if min_count is not None:
+            if min_support is not None:
+                raise SqlmineError("Pass `min_support` or `min_count`, not both.")
+            return cls(count=whole("min_count", min_count))
+        share = DEFAULT_SUPPORT if min_support is None else exact("min_support", min_support)
+        if not 0 < share <= 1:
+            raise SqlmineError(
+                f"`min_support` is a share of the baskets, above 0 and at most 1, not {min_support}. "
+                "For a number of baskets, pass `min_count`."
+            )
+        return cls(share=share)
+
+    def lowered(self, factor: int, floor: int) -> Threshold:
+        return Threshold(self.share / factor, max(self.count // factor, floor))
+
+    def __str__(self) -> str:
+        return f"`min_support={float(self.share):g}`" if self.share else f"`min_count={self.count}`"
+
+
+@dataclass(frozen=True)
+class Search:
+    threshold: Threshold
+    max_length: int | None
+    max_itemsets: int
+    trace: bool = False
+    #: Only an itemset that is frequent among the baskets with all these marks can be part of an answer.
+    required: int = 0
+    #: Pairs of items that may not share an itemset.
+    related: Table | None = None
+    #: Groups that have a threshold of their own.
+    settled: Table | None = None
+
+    @property
+    def units(self) -> int:
+        """To narrow the search, a count has the marked baskets in its high half, and all of them in its low half.
+
+        The threshold then tests the first, and the measures use the second.
+        """
+        return _HIGH_HALF if self.required and not self.trace else 1
+
+    def weight(self) -> Node:
+        """What a basket `b` adds to a count."""
+        if self.units == 1:
+            return node(1)
+        return sql(
+            "CASE WHEN $is_marked THEN $both ELSE 1 END",
+            is_marked=has_marks("b", self.required),
+            both=self.units + 1,
+        )
+
+
+def has_marks(table: str, marks: int, among: int = 0) -> Node:
+    """Whether a row has all these marks, and no other of `among`."""
+    return sql("($own & $among) = $marks", own=column("marks", table), among=among | marks, marks=marks)

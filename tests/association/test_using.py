@@ -1,0 +1,130 @@
+"""Recommendations, recounts and sweeps agree with brute force."""
+
+from itertools import product
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sqlmine
+from tests.association.test_choosing import CATEGORIES, create, made_up_sales, shops
+from tests.support.baskets import LONG, frame
+from tests.support.command import command
+
+OPTIONS = st.fixed_dictionaries(
+    {}, optional={"by": st.just("shop"), "hierarchy": st.just("tree"), "rhs_forbid": st.just("a")}
+)
+
+
+def check_use(db, sales, later, options):
+    create(db, sales)
+    sqlmine.association_rules(
+        "sales", con=db.con, into="r", **LONG, min_count=2, min_confidence=0.3, max_length=3, **options
+    )
+    create(db, later)
+    stored, categories = sqlmine.load("r", con=db.con), CATEGORIES if "hierarchy" in options else {}
+    shop = "shop" if "by" in options else "NULL"
+    baskets = [
+        (
+            name if "by" in options else None,
+            {each for item, _ in lines for each in (item, *categories.get(item, ()))},
+        )
+        for name, lines in later
+    ]
+    rules = db.sql(f"SELECT {shop}, lhs, rhs, rule_id, confidence, count FROM r_rules")
+
+    stored.recommend("sales", into="offers", top=2)
+    offers = []
+    for number, (name, basket) in enumerate(baskets):
+        fired = [rule for rule in rules if rule[0] == name and basket >= set(rule[1])]
+        fired.sort(key=lambda rule: (-rule[4], -rule[5], len(rule[1] + rule[2]), rule[1], rule[2]))
+        best = {}
+        for _, _, rhs, rule_id, *_ in fired:
+            best |= {item: rule_id for item in rhs if item not in basket | best.keys()}
+        offers += [(number, rank, *each) for rank, each in enumerate(best.items(), 1) if rank <= 2]
+    assert db.sql("SELECT basket, rank, recommendation, rule_id FROM offers ORDER BY 1, 2") == offers
+
+    stored.evaluate("sales", into="again")
+    again = db.sql(
+        "SELECT rule_id, count, lhs_count, rhs_count, baskets, old_count, confidence FROM again_rules"
+    )
+    expected = []
+    for name, lhs, rhs, rule_id, _, count in rules:
+        counts = [
+            sum(name == other and basket >= set(items) for other, basket in baskets)
+            for items in (lhs + rhs, lhs, rhs, [])
+        ]
+        expected.append((rule_id, *counts, count, counts[0] / counts[1] if counts[1] else None))
+    assert sorted(again) == sorted(expected)
+    return offers
+
+
+@settings(max_examples=20)
+@given(shops, shops, OPTIONS)
+def test_recommend_and_evaluate(duck, sales, later, options):
+    check_use(duck, sales, later[:4], options)
+
+
+def test_on_every_engine(every_db):
+    assert check_use(every_db, made_up_sales(1, 30), made_up_sales(2, 6), {"by": "shop"})
+    swept = sqlmine.sweep(
+        "sales", con=every_db.con, into="s", **LONG, by="shop", max_length=2, min_count=[1, 9], min_interest=1
+    )
+    assert list(swept.sweep.classic_rules > 0) == [True, True, False, False]
+
+
+def test_baskets_of_another_shape_and_type(tmp_path):
+    rules = sqlmine.association_rules(frame([["1", "2"], ["1", "2"], ["x"]]), **LONG)
+    (tmp_path / "carts.txt").write_text("7\n1,7\n1,2\n")
+    offers = rules.recommend(tmp_path / "carts.txt", shape="ragged").df()
+    assert offers[["row_number", "recommendation", "rule"]].to_numpy().tolist() == [[2, "2", "{1} => {2}"]]
+    flags = pd.DataFrame({"cart": ["p", "q"], "1": [0, 0], "2": [0, 3]})
+    assert list(rules.recommend(flags, shape="one-hot", basket="cart").df().cart) == ["q"]
+
+
+@settings(max_examples=5)
+@given(shops, OPTIONS)
+def test_a_sweep_counts_what_each_run_would(duck, sales, options):
+    create(duck, sales)
+    swept = {"min_support": [0.2, "1/3"], "min_confidence": [0.5, 0.8], "interest": ["cosine", "conviction"]}
+    common = {"con": duck.con, **LONG, "max_length": 3, **options}
+    found = sqlmine.sweep("sales", into="s", **swept, min_interest=0.6, **common).sweep
+    for number, values in enumerate(product(*swept.values()), 1):
+        setting, own = dict(zip(swept, values, strict=True)), found[found.setting_id == number]
+        classic = sqlmine.association_rules("sales", into="r", **setting, **common).rules
+        kept = sqlmine.association_rules(
+            "sales", into="r", **setting, **common, min_lift=1, min_interest=0.6
+        ).rules
+        assert list(own[["classic_rules", "kept_rules", "both_ways"]].sum()) == [
+            len(classic),
+            len(kept),
+            kept.both_ways.sum(),
+        ]
+    assert list(found.improvement.dropna()) == pytest.approx(
+        list((1 - found.kept_rules / found.classic_rules).dropna())
+    )
+
+
+def test_a_sweep_removes_the_negative_association():
+    students = frame(
+        [["analogue", "circuits"]] * 14 + [["analogue"]] * 6 + [["circuits"]] * 66 + [["none"]] * 14
+    )
+    (row,) = sqlmine.sweep(students, **LONG, min_confidence=0.7).sweep.itertuples()
+    assert (row.classic_rules, row.kept_rules, row.improvement) == (1, 0, 1)
+
+
+def test_the_commands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SQLMINE_DB", "a.duckdb")
+    frame([[1, 2], [1, 2], [1], [3]]).assign(paid=1.5).to_csv("t.csv", index=False)
+    (tmp_path / "names.csv").write_text("sku,name\n1,Tea\n2,Jam\n")
+    baskets = "t.csv --basket basket --item item"
+    printed = command(
+        f"rules {baskets} --rhs-allow 2 --names names.csv --sums paid --p-values --into r"
+    ).stdout
+    assert all(each in printed for each in ("{Tea} => {Jam}", "paid_of_items", "p_adjusted"))
+    assert command("recommend t.csv --rules r --format csv").stdout.splitlines()[1].startswith("2,1,2,")
+    assert "old_confidence" in command("evaluate t.csv --rules r").stdout
+    assert "{1, 2}" in command(f"itemsets {baskets} --top 1 --min-length 2 --only closed").stdout
+    assert "4 settings" in command(f"sweep {baskets} --min-count 1,2 --min-confidence 0.5,1").stderr
