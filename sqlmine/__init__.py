@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from sqlmine.rough.reducts import reducts as reducts
     from sqlmine.rough.rules import rough_rules as rough_rules
     from sqlmine.sources.files import File as File
+    from sqlmine.store import clean as clean
+    from sqlmine.store import drop as drop
+    from sqlmine.store import list_results as list_results
     from sqlmine.store import load as load
 
 __version__ = "0.1.0"
@@ -35,7 +38,7 @@ _EXPORTS = {
     "rough.reducts": ["reducts"],
     "rough.rules": ["rough_rules"],
     "sources.files": ["File"],
-    "store": ["load"],
+    "store": ["clean", "drop", "list_results", "load"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = ["BudgetError", "QueryError", "SqlmineError", *_HOMES]

@@ -6,6 +6,7 @@ its baskets as merged bit masks, cut down to the items that its candidates ask a
 
 from __future__ import annotations
 
+from sqlmine.association.giants import Giants
 from sqlmine.association.masks import Mask
 from sqlmine.association.search import Search
 from sqlmine.engines.queries import Query, Table, inline, query, sql
@@ -56,6 +57,7 @@ class SupportCounter:
             else query("association/counting/trim_baskets", **shortlist)
         )
         self._count = sql("SUM(weight)" if is_merged or search.units > 1 else "COUNT(*)")
+        self._max_itemsets = search.max_itemsets
         self._masks: Table | None = None
 
     def count_items(self) -> Query:
@@ -72,10 +74,20 @@ class SupportCounter:
         Where counting in an array pays, but there are too many pairs for one, count hash buckets
         of them first, and then only the pairs of frequent buckets (Park, Chen and Yu, 1995).
         """
+        self._giants = giants = Giants.among(
+            self._workspace,
+            self._baskets,
+            width=self._width,
+            least=self._least_count,
+            max_itemsets=self._max_itemsets,
+        )
+        self._least_count -= giants.weight
         possible = self._cutoff * self._width
         needs_buckets = possible > 2**_CACHED_BITS and self._workspace.engine.has_dense_grouping
         buckets = min(possible, self._buckets()) if needs_buckets else possible
-        pairs = query("association/counting/list_pairs", baskets=self._baskets, width=self._width)
+        pairs = query(
+            "association/counting/list_pairs", baskets=self._baskets, width=self._width, is_giant=giants.test
+        )
         common = {"pairs": pairs, "buckets": buckets, "count": self._count, "min_count": self._least_count}
         counts = self._workspace.store(
             query("association/counting/count_buckets", **common), dense_keys=buckets
@@ -84,14 +96,23 @@ class SupportCounter:
             counts = self._workspace.store(
                 query("association/counting/recount_pairs", frequent=counts, **common)
             )
-        return query("association/counting/decode_pairs", counts=counts, items=items, width=self._width)
+        added = query(
+            "association/counting/add_giants", counts=counts, giants=giants.lines, width=self._width
+        )
+        return query(
+            "association/counting/decode_pairs",
+            counts=added if giants.weight else counts,
+            items=items,
+            width=self._width,
+        )
 
     def _buckets(self) -> int:
         """As few as keep the average bucket well below the threshold."""
         asked = inline(
             "size_pairs",
-            "SELECT SUM(ARRAY_LENGTH(codes) * (ARRAY_LENGTH(codes) - 1.0) / 2) FROM $t",
+            "SELECT SUM(ARRAY_LENGTH(codes) * (ARRAY_LENGTH(codes) - 1.0) / 2) FROM $t WHERE NOT $is_giant",
             t=self._baskets,
+            is_giant=self._giants.test,
         )
         (occurrences,) = self._workspace.fetch_row(asked)
         bits = (3 * int(occurrences or 0) * self._units // self._least_count).bit_length()
@@ -146,6 +167,8 @@ class SupportCounter:
                 tail=tail.columns(),
                 tail_union=tail.union("p"),
                 least_code=least_code,
+                is_giant=self._giants.test,
+                giants=self._giants.lines,
                 width=self._width,
                 **common,
             )

@@ -3,7 +3,7 @@
 import click
 
 from sqlmine import __version__
-from sqlmine.cli import association, classification, models, rough
+from sqlmine.cli import association, classification, models, rough, stored
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -12,7 +12,7 @@ def main() -> None:
     """Mine rules where the data already lives."""
 
 
-for _module in (association, classification, models, rough):
+for _module in (association, classification, models, rough, stored):
     for _member in vars(_module).values():
         if isinstance(_member, click.Command):
             main.add_command(_member)

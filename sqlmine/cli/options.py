@@ -8,7 +8,7 @@ import click
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
-FILE_OPTIONS = ("delimiter", "encoding", "header", "skip", "decimal", "date_format")
+FILE_OPTIONS = ("delimiter", "encoding", "header", "skip", "decimal", "date_format", "sheet")
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -94,16 +94,18 @@ file = together(
         "--header/--no-header", default=None, help="In a file: whether the first row names the columns."
     ),
     whole("--skip", "In a file: how many lines come before the table."),
+    click.option("--sheet", metavar="NAME", help="In a workbook: which sheet."),
     choice("--decimal", [".", ","], "In a file: the decimal mark."),
     click.option(
         "--date-format", metavar="FORMAT", help="In a file: how dates are written, such as %d/%m/%Y."
     ),
 )
 
+form = click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", help="How to print."
+)
 rows = together(
-    click.option(
-        "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", help="How to print."
-    ),
+    form,
     click.option(
         "--limit", type=click.IntRange(0), metavar="N", help="Print N rows. Default: 20 as a table, else all."
     ),

@@ -62,10 +62,10 @@ def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> 
         show(found, form, key, limit)
 
 
-def show(found: Result | Output, form: str, key: str | None, limit: int | None) -> None:
+def show(found: Result | Output, form: str, table: str | None, limit: int | None) -> None:
     from sqlmine.engines.output import Output
 
-    is_preview = form == "table" and key is None
+    is_preview = form == "table" and table is None
     shown = _TABLE_ROWS if form == "table" and limit is None else limit
     if isinstance(found, Output):
         say(*found.remarks())
@@ -75,7 +75,7 @@ def show(found: Result | Output, form: str, key: str | None, limit: int | None) 
     if is_preview and limit is None and (text := found.text()):
         print_text(text)
     else:
-        print_rows(*(found.preview(shown) if is_preview else found.rows(key or found.main, shown)), form)
+        print_rows(*(found.preview(shown) if is_preview else found.rows(table or found.main, shown)), form)
 
 
 def print_text(text: str) -> None:
@@ -118,7 +118,7 @@ def reporting(show_sql: bool = False) -> Iterator[None]:
     try:
         yield
     except sqlmine.SqlmineError as error:
-        raise click.ClickException(_for_terminal(str(error))) from None
+        raise click.ClickException(in_options(str(error))) from None
     except KeyboardInterrupt:
         say("Interrupted.")
         sys.exit(130)
@@ -136,10 +136,10 @@ def progress() -> Any:
 
 class _Printer(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(_for_terminal(record.getMessage(), record.name == "sqlmine"), file=sys.stderr)
+        print(in_options(record.getMessage(), record.name == "sqlmine"), file=sys.stderr)
 
 
-def _for_terminal(message: str, has_keywords: bool = True) -> str:
+def in_options(message: str, has_keywords: bool = True) -> str:
     """Messages name Python's keywords in backticks; a command's user knows them as options."""
     if has_keywords:
         message = re.sub(r"`([a-z_]+)(?:=([^`]+))?`", _as_option, message)

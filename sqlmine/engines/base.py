@@ -93,6 +93,14 @@ class Engine(ABC):
     def entries(self, namespace: Namespace, prefix: str = "") -> list[Entry]:
         """The tables and views of a schema whose names start so, in any letter case."""
 
+    @property
+    def session_id(self) -> str:
+        """How `live_sessions` would list this connection."""
+        return ""
+
+    def live_sessions(self) -> list[str]:
+        return []
+
     def same_name(self, first: str, second: str) -> bool:
         return first.lower() == second.lower()
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
 
@@ -16,6 +17,8 @@ from sqlmine.errors import QueryError, SqlmineError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Outcome = TypeVar("Outcome")
 
 _BATCH_ROWS = 50_000
 # What one slot of a perfect hash table costs on each thread, with room to spare.
@@ -31,7 +34,7 @@ class DuckDB(Engine):
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self.connection = connection
-        self._owned = False
+        self._owned, self._worker = False, ThreadPoolExecutor(1, "sqlmine")
         self._new_file: Path | None = None
         self._views: set[Table] = set()
 
@@ -41,37 +44,28 @@ class DuckDB(Engine):
         is_new = path is not None and not path.exists()
         if is_new and not write:
             raise SqlmineError(f"There is no DuckDB file {str(path)!r}.")
-        try:
-            engine = cls(duckdb.connect(path or ":memory:"))
-        except duckdb.Error as error:
-            if write or path is None:
-                raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {error}") from None
-            engine = cls._open_read_only(path)
+        engine = cls(_connect(path, write=write))
         engine._owned, engine._new_file = True, path if is_new else None
         # Its bar would go to standard output, among the results.
         engine.run("settings", "SET enable_progress_bar = false")
+        stored_at = "SELECT path FROM duckdb_databases() WHERE database_name = CURRENT_DATABASE()"
+        if path and not is_new and not engine.run("databases", stored_at)[0][0]:
+            engine.close()  # DuckDB shows a CSV or Parquet file as a database in memory, where results would vanish
+            raise SqlmineError(f"{str(path)!r} is a data file, not a DuckDB database. Pass it as the source.")
         return engine
 
-    @classmethod
-    def _open_read_only(cls, path: Path) -> DuckDB:
-        try:
-            return cls(duckdb.connect(path, read_only=True))
-        except duckdb.Error as error:
-            raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {error}") from None
-
     def execute(self, text: str) -> list[Row]:
-        with self._interruptible():
-            return self.connection.execute(text).fetchall()
+        return self._interruptibly(lambda: self.connection.execute(text).fetchall())
 
-    @contextmanager
-    def _interruptible(self) -> Iterator[None]:
+    def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
+        """DuckDB may not notice Ctrl-C until its query ends, so this thread only waits, and stops it."""
+        future = self._worker.submit(work)
         try:
-            yield
-        except RuntimeError as error:  # how DuckDB 1.5 reports Ctrl-C
-            if not isinstance(error.__cause__, KeyboardInterrupt):
-                raise
-            self.connection.interrupt()
-            raise KeyboardInterrupt from None
+            return future.result()
+        finally:
+            while not future.done():
+                self.connection.interrupt()
+                wait([future], timeout=0.01)
 
     def describe(self, query: Query) -> list[Column]:
         rows = self.run(query.step, f"DESCRIBE {self.render(query)}")
@@ -81,7 +75,7 @@ class DuckDB(Engine):
         lists = [found.name for found in self.describe(query) if found.kind is Kind.LIST]
         text = self.render(query)
         with self.running(query.step, text):
-            frame: pd.DataFrame = self.connection.sql(text).df()
+            frame: pd.DataFrame = self._interruptibly(lambda: self.connection.sql(text).df())
         for name in lists:  # they arrive as NumPy arrays, which compare element by element
             frame[name] = frame[name].map(lambda array: array.tolist(), na_action="ignore")
         return frame
@@ -172,6 +166,7 @@ class DuckDB(Engine):
             "pyarrow",
         }:
             return False
+        self.run("adopt", "SELECT 1")  # ends an undrained result, beside which nothing can be registered
         with self.running("adopt", f"-- register a {type(source).__name__} as {table.name}"):
             self._views.add(table)
             self.connection.register(table.name, self._readable(source))
@@ -225,3 +220,14 @@ class DuckDB(Engine):
             self.connection.close()
         if failed and self._new_file:
             self._new_file.unlink(missing_ok=True)
+
+
+def _connect(path: Path | None, *, write: bool, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    """A run that publishes nothing can share the file with other readers."""
+    try:
+        return duckdb.connect(path or ":memory:", read_only=read_only)
+    except duckdb.Error as error:
+        if not (write or read_only):
+            return _connect(path, write=False, read_only=True)
+        reason = str(error).partition("\n")[0]
+        raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {reason}") from None

@@ -111,6 +111,13 @@ class Postgres(Engine):
         listed = self.run("tables", _query("tables", schema=namespace[0], prefix=prefix))
         return [Entry(Table(namespace, name), comment) for name, comment in listed]
 
+    @property
+    def session_id(self) -> str:
+        return str(self.connection.info.backend_pid)
+
+    def live_sessions(self) -> list[str]:
+        return [str(pid) for (pid,) in self.run("sessions", "SELECT pid FROM pg_catalog.pg_stat_activity")]
+
     def same_name(self, first: str, second: str) -> bool:
         return first == second
 

@@ -14,6 +14,7 @@ from sqlmine.errors import SqlmineError
 RUN = "run"
 #: The key of a result that is one table, which takes the whole name.
 WHOLE = ""
+MARK = "Made by sqlmine: "
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,22 @@ class Destination:
         *qualifiers, prefix = split_name(into)
         return cls(engine, engine.namespace(qualifiers), prefix)
 
+    @classmethod
+    def all_in(cls, engine: Engine, namespace: Namespace) -> list[Destination]:
+        """Every name that sqlmine has published under."""
+        prefixes = set()
+        for entry in engine.entries(namespace):
+            prefix = (entry.comment or "").partition(", part of ")[2] or entry.table.name
+            if cls(engine, namespace, prefix)._owns(entry):
+                prefixes.add(prefix)
+        return [cls(engine, namespace, prefix) for prefix in sorted(prefixes)]
+
     def table(self, key: str) -> Table:
         return Table(self.namespace, f"{self.prefix}_{key}" if key else self.prefix)
 
     def mark(self, key: str) -> str:
         """It names the table, so a result that the user renames or copies becomes theirs."""
-        whole = f"Made by sqlmine: {self.table(key).name}"
+        whole = f"{MARK}{self.table(key).name}"
         return f"{whole}, part of {self.prefix}" if key else whole
 
     def owned(self) -> dict[str, Table]:

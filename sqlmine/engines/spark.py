@@ -32,7 +32,7 @@ class Spark(Engine):
     temporary = ()
 
     def __init__(self, session: SparkSession, *, owned: bool = False) -> None:
-        self.spark, self._owned = session, owned
+        self.spark, self._owned, self._tag = session, owned, f"sqlmine-{id(self)}"
 
     @classmethod
     def open(cls, url: str) -> Spark:
@@ -49,7 +49,11 @@ class Spark(Engine):
         return cls(session, owned=True)
 
     def execute(self, text: str) -> list[Row]:
-        return [tuple(row) for row in self.spark.sql(text).collect()]
+        try:
+            return [tuple(row) for row in self.spark.sql(text).collect()]
+        except KeyboardInterrupt:
+            self.spark.interruptTag(self._tag)  # a Connect server would carry on without us
+            raise
 
     def describe(self, query: Query) -> list[Column]:
         text = self.render(query)
@@ -155,10 +159,14 @@ class Spark(Engine):
     def session(self) -> Iterator[None]:
         with self.running("settings", "-- read the settings"):
             before = {name: self.spark.conf.get(name, None) for name in _SETTINGS}
+            is_outermost = self._tag not in self.spark.getTags()
         try:
             self._set(dict(_SETTINGS))
+            self.spark.addTag(self._tag)
             yield
         finally:
+            if is_outermost:
+                self.spark.removeTag(self._tag)
             self._set(before)
 
     def _set(self, settings: dict[str, str | None]) -> None:

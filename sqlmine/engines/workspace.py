@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -11,10 +12,10 @@ from itertools import count
 
 from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Row
+from sqlmine.engines.base import Engine, Namespace, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
-from sqlmine.engines.publishing import Destination
+from sqlmine.engines.publishing import MARK, Destination
 from sqlmine.engines.queries import (
     Node,
     Query,
@@ -33,7 +34,6 @@ from sqlmine.errors import QueryError, SqlmineError
 log = logging.getLogger("sqlmine")
 
 SCRATCH_PREFIX = "sqlmine_"
-SCRATCH_MARK = "Made by sqlmine: scratch"
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
 _INLINE_VALUES = 600
 
@@ -52,6 +52,7 @@ class Workspace:
         self._results = destination.namespace if destination else engine.temporary
         self._scratch = engine.scratch_namespace(self._results)
         self._names = (f"{SCRATCH_PREFIX}{run}_{n}" for run in [secrets.token_hex(6)] for n in count())
+        self._mark = scratch_mark(engine.session_id)
         self._sizes: dict[Table, int | None] = {}
         self._staged: dict[str, Table] = {}
         self._sources: list[Table] = []
@@ -69,7 +70,7 @@ class Workspace:
     def store(self, query: Query, *, dense_keys: int = 0) -> Table:
         """Compute a query into a scratch table, now."""
         table = self._claim(self._scratch, query.step)
-        self._sizes[table] = self.engine.create(table, query, SCRATCH_MARK, dense_keys)
+        self._sizes[table] = self.engine.create(table, query, self._mark, dense_keys)
         return table
 
     def size(self, table: Table) -> int:
@@ -129,7 +130,7 @@ class Workspace:
 
     def _load(self, step: str, columns: Sequence[Column], batches: Iterator[list[Row]]) -> Table:
         table = self._claim(self._scratch, step)
-        self.engine.load(table, columns, batches, SCRATCH_MARK)
+        self.engine.load(table, columns, batches, self._mark)
         return table
 
     def protect(self, sources: Collection[Table]) -> None:
@@ -141,7 +142,7 @@ class Workspace:
     def stage(self, key: str, query: Query) -> Table:
         """Compute the table that will be published as `<into>_<key>`."""
         table = self._staged[key] = self._claim(self._results, key)
-        self._sizes[table] = self.engine.create(table, query, SCRATCH_MARK)
+        self._sizes[table] = self.engine.create(table, query, self._mark)
         return table
 
     @property
@@ -219,3 +220,21 @@ def _cell(value: object, of: Column) -> Node:
     return (
         cast(value, of.type) if isinstance(value, list) else node(value)
     )  # an empty list has no type of its own
+
+
+def scratch_mark(session_id: str) -> str:
+    return f"{MARK}scratch {session_id}".strip()
+
+
+def leftovers(engine: Engine, namespace: Namespace) -> list[Table]:
+    """The scratch tables of runs that were killed, as far as the engine can tell them from runs in progress."""
+    entries = engine.entries(namespace, SCRATCH_PREFIX)
+    in_progress = set(map(scratch_mark, engine.live_sessions()))
+    return [
+        entry.table
+        for entry in entries
+        if re.match(rf"{SCRATCH_PREFIX}[0-9a-f]{{12}}_\d+_", entry.table.name)
+        and (entry.comment or "").startswith(MARK)
+        and not (entry.comment or "").startswith(f"{MARK}{entry.table.name}")
+        and entry.comment not in in_progress
+    ]

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from sqlmine.engines.queries import Node, Table, all_of, cast, column, columns, named, query, sql
 from sqlmine.engines.workspace import Workspace, log
+from sqlmine.errors import SqlmineError
 from sqlmine.results import Run
 from sqlmine.sources.shapes import Lines
+
+MAX_GROUPS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ def gather_baskets(
         )
     workspace.drop(lines.source.relation, fixed)
     sizes = workspace.store(query("sources/baskets/count_groups", baskets=rows, items=items, groups=groups))
+    if workspace.size(sizes) > MAX_GROUPS:
+        raise SqlmineError(f"`by` makes {workspace.size(sizes):,} groups; the limit is {MAX_GROUPS:,}.")
     return Baskets(lines, items, rows, sizes, workspace.size(rows), rows_read, skipped, amounts)
 
 

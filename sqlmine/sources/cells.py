@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from sqlmine.engines.queries import Node, Query, Table, cast, column, inline, named, node, query, sql
@@ -31,9 +32,11 @@ class _Spelling(NamedTuple):
     comma_example: str | None = None
 
 
-def typed(workspace: Workspace, cells: Query, needs: Needs, file: File) -> Query:
+def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: Collection[str]) -> Query:
+    """`texts` names columns that the file itself declares to be labels."""
     available = workspace.describe(cells)
     keys, labels = ({find(available, name).name for name in names} for names in (needs.keys, needs.labels))
+    keys |= set(texts)
     if needs.passes_on:
         labels |= (
             {each.name for each in available}

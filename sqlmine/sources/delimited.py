@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import csv
-import gzip
-import io
-import json
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +18,7 @@ from sqlmine.engines.queries import Query, Table, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, listing
 from sqlmine.sources.columns import Needs
+from sqlmine.sources.copies import Copy, plain_copy
 from sqlmine.sources.layout import HEAD_ROWS, Layout, tidy
 
 if TYPE_CHECKING:
@@ -30,51 +27,48 @@ if TYPE_CHECKING:
 _DELIMITERS = ",;\t|"
 
 
-def read_table(
-    workspace: Workspace, paths: list[Path], file: File, needs: Needs
-) -> tuple[Query, dict[str, int]]:
+def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Query, dict[str, int]]:
     """The needed columns of the files, which must all have the same ones."""
     parts: list[Query] = []
     names: list[str] = []
     above = 0
-    with _as_utf8(paths, file.encoding) as copies:
-        for path, copy in zip(paths, copies, strict=True):
-            delimiter = file.delimiter or _sniff_delimiter(workspace, copy, file.skip or 0)
-            with copy.open(encoding="utf-8", newline="") as text:
-                reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ")
-                layout = Layout.of(list(islice(reader, (file.skip or 0) + HEAD_ROWS)), file)
-            if names and layout.names != names:
-                raise SqlmineError(f"{str(path)!r} has other columns than {str(paths[0])!r}.")
-            names, above = layout.names, above + layout.rows_above
-            types = exp.Struct(
-                expressions=[
-                    exp.PropertyEQ(this=exp.convert(name), expression=exp.convert("TEXT")) for name in names
-                ]
+    for original, path, file, _ in copies:
+        delimiter = file.delimiter or _sniff_delimiter(workspace, path, file.skip or 0)
+        with path.open(encoding="utf-8", newline="") as text:
+            reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ")
+            layout = Layout.of(list(islice(reader, (file.skip or 0) + HEAD_ROWS)), file)
+        if names and layout.names != names:
+            raise SqlmineError(f"{str(original)!r} has other columns than {str(copies[0].original)!r}.")
+        names, above = layout.names, above + layout.rows_above
+        types = exp.Struct(
+            expressions=[
+                exp.PropertyEQ(this=exp.convert(name), expression=exp.convert("TEXT")) for name in names
+            ]
+        )
+        parts.append(
+            query(
+                "sources/files/read_table",
+                path=str(path),
+                types=types,
+                delimiter=delimiter,
+                skip=layout.start,
             )
-            parts.append(
-                query(
-                    "sources/files/read_table",
-                    path=str(copy),
-                    types=types,
-                    delimiter=delimiter,
-                    skip=layout.start,
-                )
-            )
-        cells, blank = tidy(workspace, union_all(parts), names, needs)
+        )
+    cells, blank = tidy(workspace, union_all(parts), names, needs)
     return cells, {"text above the header": above, "no values": blank}
 
 
-def read_baskets(workspace: Workspace, paths: list[Path], file: File) -> Table:
+def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
     """A list of items for each line."""
+    file = copies[0].options
     skip = (file.skip or 0) + bool(file.header)
-    with _as_utf8(paths, file.encoding) as copies:
-        with copies[0].open(encoding="utf-8") as text:
-            delimiter = file.delimiter or _basket_delimiter("".join(islice(text, skip, skip + 10_000)))
-        cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
-        names = exp.convert([str(copy) for copy in copies])
-        return workspace.store(
-            query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell)
-        )
+    with copies[0].path.open(encoding="utf-8") as text:
+        delimiter = file.delimiter or _basket_delimiter("".join(islice(text, skip, skip + 10_000)))
+    cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
+    names = exp.convert([str(copy.path) for copy in copies])
+    return workspace.store(
+        query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell)
+    )
 
 
 def _sniff_delimiter(workspace: Workspace, path: Path, skip: int) -> str:
@@ -93,34 +87,15 @@ def _basket_delimiter(head: str) -> str:
 
 
 @contextmanager
-def _as_utf8(paths: list[Path], encoding: str | None) -> Iterator[list[Path]]:
-    """Plain UTF-8 copies with plain line ends, and errors in reading them explained."""
+def plain_copies(paths: list[Path], file: File) -> Iterator[list[Copy]]:
+    """With any error in reading them explained."""
     with TemporaryDirectory(prefix="sqlmine_") as folder:
-        copies = [Path(folder, f"{position}.txt") for position in range(len(paths))]
-        for path, copy in zip(paths, copies, strict=True):
-            _transcode(path, copy, encoding)
         try:
-            yield copies
-        except (QueryError, csv.Error) as error:
+            yield [
+                plain_copy(path, Path(folder, f"{position}.txt"), file) for position, path in enumerate(paths)
+            ]
+        except (QueryError, csv.Error, OSError) as error:
             raise _explained(error) from None
-
-
-def _transcode(path: Path, copy: Path, encoding: str | None) -> None:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as raw:
-            # Despite its home, this function only reads the marks of UTF-8, UTF-16 and UTF-32.
-            codec = encoding or json.detect_encoding(raw.peek(4))
-            with io.TextIOWrapper(raw, codec) as text, copy.open("w", encoding="utf-8", newline="\n") as out:
-                while lines := text.read(1 << 22) + text.readline():
-                    # DuckDB passes over an empty line, but not over one of spaces.
-                    out.write(re.sub(r"(?m)^ +$", "", lines) if " \n" in lines else lines)
-    except UnicodeError:
-        raise SqlmineError(
-            f"{str(path)!r} is not {encoding or 'UTF-8'} text. "
-            "Name its `encoding`, such as 'cp1252' for a file from Western European Windows."
-        ) from None
-    except (OSError, EOFError, LookupError, zlib.error) as error:
-        raise SqlmineError(f"Cannot read {str(path)!r}: {error}") from None
 
 
 def _explained(error: Exception) -> SqlmineError:
@@ -134,8 +109,6 @@ def _explained(error: Exception) -> SqlmineError:
         return SqlmineError(
             f"Line {unclosed[1]} of the file has a quotation mark that does not end its cell."
         )
-    return (
-        error
-        if isinstance(error, SqlmineError)
-        else SqlmineError(f"The file is not delimited text: {cause}.")
-    )
+    if isinstance(error, SqlmineError):
+        return error
+    return SqlmineError(f"Cannot read the file as delimited text: {cause}.")

@@ -147,16 +147,28 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
             )
         )
     workspace.drop(opened.relation, classes)
-    totals = workspace.engine.lookup(
-        inline("weigh", "SELECT label, SUM(weight) FROM $rows GROUP BY label", rows=rows)
+    # From the copy, since on some engines the source may have changed between the two readings.
+    totals = inline(
+        "weigh", "SELECT label, COUNT(*), SUM(weight) FROM $rows GROUP BY label ORDER BY label", rows=rows
     )
-    sizes, totals_in_order = (
-        [size for _, _, size, _ in found],
-        [int(totals.get(n, 0)) for n in range(len(found))],
-    )
+    _, sizes, sums = zip(*workspace.fetch(totals) or [(0, 0, 0)], strict=True)
+    if len(sizes) != len(values) or not sizes[0]:
+        raise SqlmineError(
+            "The source changed while it was being read, and has lost a class. Run this again."
+        )
     plain = [plain_column(each) for each in attributes]
     return Examples(
-        workspace, roles, opened, rows, plain, target, values, sizes, totals_in_order, rows_read, skipped
+        workspace,
+        roles,
+        opened,
+        rows,
+        plain,
+        target,
+        values,
+        list(sizes),
+        list(map(int, sums)),
+        rows_read,
+        skipped,
     )
 
 

@@ -13,7 +13,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.cells import typed, typed_lists
 from sqlmine.sources.columns import Needs
-from sqlmine.sources.delimited import read_baskets, read_table
+from sqlmine.sources.delimited import plain_copies, read_baskets, read_table
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class File:
     decimal: str | None = None
     #: A strptime format, such as "%d/%m/%Y".
     date_format: str | None = None
+    #: The name of a workbook's sheet, if it has several.
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and len(self.delimiter) != 1:
@@ -57,12 +59,13 @@ def read_file(
     paths = file.paths()
     if not paths:
         raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.")
-    if ragged:
-        return typed_lists(workspace, read_baskets(workspace, paths, file)), {}
-    if paths[0].suffix.lower() in {".parquet", ".pq"}:
+    if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
         names = node([glob.escape(str(path)) for path in paths])
         rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
         needed = columns(each.name for each in needs.among(workspace.describe(rows)))
         return inline(rows.step, "SELECT $needed FROM $rows AS r", needed=needed, rows=rows), {}
-    cells, skipped = read_table(workspace, paths, file, needs)
-    return typed(workspace, cells, needs, file), skipped
+    with plain_copies(paths, file) as copies:
+        if ragged:
+            return typed_lists(workspace, read_baskets(workspace, copies)), {}
+        cells, skipped = read_table(workspace, copies, needs)
+    return typed(workspace, cells, needs, copies[0].options, copies[0].labels), skipped

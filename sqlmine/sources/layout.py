@@ -40,6 +40,11 @@ class Layout:
         least = max(filled) // 2 if file.skip is None and file.header is not False else 0
         first = next(position for position in range(skip, len(rows)) if filled[position] > least)
         width = max(position + 1 for row in rows[first:] for position, cell in enumerate(row) if cell)
+        if width == 1 and file.delimiter is None and (mark := re.search(r"[,;\t|]", rows[first][0])):
+            raise SqlmineError(
+                f"The file's lines do not split evenly at {mark[0]!r}. Look for a stray quotation mark, "
+                "or pass `delimiter`, or `shape='ragged'` if it has one basket a line."
+            )
         above = sum(map(bool, filled[:first]))
         if file.header is False:
             return cls([f"column{position + 1}" for position in range(width)], first, above)

@@ -121,3 +121,20 @@ def test_lift_is_inclusive_and_having_sees_every_column():
 def test_length_has_no_hidden_cap():
     result = sqlmine.frequent_itemsets(frame([range(15)] * 2), **LONG, min_count=2)
     assert result.rows("levels", names=("frequent",))[1] == [(math.comb(15, size),) for size in range(1, 16)]
+
+
+def test_giant_baskets_among_ordinary_ones(db):
+    ordinary = [[item] * 4 for item in range(1_300)] + themed_baskets(2, 1_300, 1_500, hubs=1)
+    giants = [set(range(1_300)), set(range(100, 1_250))]
+    counts = brute_itemsets(ordinary, 1, 3)
+    expected = {
+        items: n + sum(set(items) <= giant for giant in giants)
+        for items, n in counts.items()
+        if n > 1 or len(items) == 1
+    }
+    found = sqlmine.frequent_itemsets(
+        frame(ordinary + giants), con=db.con, into="r", **LONG, min_count=4, max_length=3
+    )
+    assert itemsets_of(found) == {items: n for items, n in expected.items() if n >= 4}
+    with pytest.raises(sqlmine.BudgetError, match="1,300 frequent items"):
+        sqlmine.frequent_itemsets(frame(ordinary + giants), **LONG, min_count=1, max_itemsets=3_000)

@@ -1,0 +1,64 @@
+"""The commands that look after stored results."""
+
+from typing import Any
+
+import click
+
+import sqlmine
+from sqlmine.cli import options, running
+from sqlmine.errors import counted
+
+_schema = click.option("--schema", metavar="NAME", help="Default: the current one.")
+
+
+@click.command("list")
+@options.together(options.database(required=True), _schema, options.form)
+def list_results(con: str, schema: str | None, form: str) -> None:
+    """List the stored results.
+
+    \b
+    sqlmine list --db shop.duckdb
+    """
+    with running.reporting():
+        running.print_rows(["name", "kind", "tables"], [*sqlmine.list_results(con=con, schema=schema)], form)
+
+
+@click.command()
+@options.together(options.stored(), options.output)
+def show(name: str, con: str, show_sql: bool, **shown: Any) -> None:
+    """Print a stored result, or one of its tables.
+
+    \b
+    sqlmine show affinity --db shop.duckdb --table levels
+    """
+    with running.reporting(show_sql), sqlmine.load(name, con=con) as result:
+        for note in result.run.notes:
+            running.say(running.in_options(note))
+        running.show(result, **shown)
+
+
+@click.command()
+@options.stored()
+def drop(name: str, con: str) -> None:
+    """Remove a stored result. Only tables that sqlmine made are touched.
+
+    \b
+    sqlmine drop affinity --db shop.duckdb
+    """
+    with running.reporting():
+        running.say(f"Dropped {', '.join(sqlmine.drop(name, con=con))}.")
+
+
+@click.command()
+@options.together(options.database(required=True), _schema, options.flag("--dry-run", "Only list them."))
+def clean(con: str, schema: str | None, dry_run: bool) -> None:
+    """Remove the scratch tables that a killed run left behind.
+
+    \b
+    sqlmine clean --db shop.duckdb --dry-run
+    """
+    with running.reporting():
+        names = sqlmine.clean(con=con, schema=schema, dry_run=dry_run)
+    for name in names:
+        running.print_text(name)
+    running.say(f"{'Found' if dry_run else 'Removed'} {counted(len(names), 'scratch table')}.")

@@ -1,0 +1,196 @@
+"""A file as people save it gives the rows of the clean file, or an error that names the option to pass."""
+
+import gzip
+import re
+from datetime import date
+
+import pytest
+from openpyxl import Workbook
+
+import sqlmine
+from sqlmine import File
+from sqlmine.engines.queries import select_all
+from sqlmine.engines.workspace import open_workspace
+from sqlmine.sources.columns import Needs
+from sqlmine.sources.source import open_source
+from tests.support.baskets import itemsets_of
+from tests.support.public_data import public
+
+CLEAN = """code,label,price,day,size
+007,NA,1.5,2024-01-31,3
+07,yes,,2024-02-01,10
+7,café,1234.25,2024-12-25,
+"""
+ROWS = [
+    ("007", "NA", 1.5, date(2024, 1, 31), 3),
+    ("07", "yes", None, date(2024, 2, 1), 10),
+    ("7", "café", 1234.25, date(2024, 12, 25), None),
+]
+HEADER = ["code", "label", "price", "day", "size"]
+
+
+def dated(spelling):
+    return re.sub(r"\d{4}-\d\d-\d\d", lambda found: date.fromisoformat(found[0]).strftime(spelling), CLEAN)
+
+
+VARIANTS = {
+    "clean.csv": CLEAN,
+    "upper.CSV": CLEAN,
+    "semicolons.txt": CLEAN.replace(",", ";"),
+    "tabs.tsv": CLEAN.replace(",", "\t"),
+    "pipes.dat": CLEAN.replace(",", "|"),
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "crlf.csv": CLEAN.replace("\n", "\r\n"),
+    "old mac [1].csv": CLEAN.replace("\n", "\r"),
+    "no last newline.csv": CLEAN.strip(),
+    "spaces.csv": CLEAN.replace(",", ", "),
+    "quoted.csv": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+    "quoted after spaces.csv": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN).replace(",", ", "),
+    "zipped.csv.gz": gzip.compress(CLEAN.encode()),
+    "unicode text.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "title.csv": "Sales, 2024\n\n" + CLEAN,
+    "padded title.csv": "Sales,,,,\n,,,,\n" + CLEAN,
+    "blank rows.csv": CLEAN.replace("\n07", "\n\n,,,,\n  \n07") + "\n\n",
+    "trailing.csv": CLEAN.replace("\n", ",,\n"),
+    "trailing in rows.csv": CLEAN.replace("\n", ",\n").replace("size,", "size"),
+    "excel's hint.csv": "sep=;\n" + CLEAN.replace(",", ";"),
+    "decimal commas.csv": CLEAN.replace(",", ";").replace(".", ","),
+    "thousands.csv": CLEAN.replace("1234.25", '"1,234.25"'),
+    "question marks.csv": CLEAN.replace(",,", ",?,").replace(",\n", ",?\n"),
+    "german dates.csv": dated("%d.%m.%Y"),
+    "british dates.csv": dated("%d/%m/%Y"),
+    "american dates.csv": dated("%m/%d/%Y"),
+    "month names.csv": dated("%d %b %Y"),
+    "weka.arff": "% made up\n@RELATION r\n@attribute code {007,07,7}\n@attribute label string\n@attribute price real\n"
+    "@attribute day string\n@attribute size numeric\n@data\n"
+    + CLEAN.partition("\n")[2].replace(",,", ",?,").replace(",\n", ",?\n"),
+}
+
+
+def saved(folder, name, content):
+    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / name
+
+
+def read(source):
+    """Every column as a miner sees it, with the rows skipped by cause."""
+    with open_workspace(None, keep_open=False) as workspace:
+        opened = open_source(workspace, source, Needs())
+        rows = workspace.fetch(select_all(opened.relation))
+        return (
+            [each.name for each in opened.columns],
+            rows,
+            {cause: n for cause, n in opened.skipped.items() if n},
+        )
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_the_same_rows_as_the_clean_file(tmp_path, name):
+    expected = [(*row[:3], str(row[3]), row[4]) for row in ROWS] if name == "weka.arff" else ROWS
+    assert read(saved(tmp_path, name, VARIANTS[name]))[:2] == (HEADER, expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "options"),
+    [
+        (CLEAN.encode("cp1252"), "`encoding`, such as 'cp1252'", {"encoding": "cp1252"}),
+        (CLEAN.partition("\n")[2], "`header=False`", {"header": False}),
+    ],
+)
+def test_what_is_unclear_names_the_option_that_settles_it(tmp_path, content, message, options):
+    path = saved(tmp_path, "t.csv", content)
+    with pytest.raises(sqlmine.SqlmineError, match=message):
+        read(path)
+    assert read(File(path, **options))[1] == ROWS
+
+
+@pytest.mark.parametrize(
+    ("cell", "option", "readings"),
+    [
+        ("01/02/2024", "date_format", {"%d/%m/%Y": date(2024, 2, 1), "%m/%d/%Y": date(2024, 1, 2)}),
+        ("1,234", "decimal", {",": 1.234, ".": 1234}),
+    ],
+)
+def test_a_cell_that_can_be_read_in_two_ways(tmp_path, cell, option, readings):
+    path = saved(tmp_path, "t.csv", f"a;b\nx;{cell}\n")
+    with pytest.raises(sqlmine.SqlmineError, match=f"`{option}="):
+        read(path)
+    assert {value: read(File(path, **{option: value}))[1][0][1] for value in readings} == readings
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("t.csv", "", "empty"),
+        ("t.csv", CLEAN + "1,2\n", "Line 5 .* should have 5 cells but has 2"),
+        ("t.csv", CLEAN + '1,"2,3,4,5\n', "quotation mark"),
+        ("t.csv", "a,A\nx,y\n", "2 columns named 'a'"),
+        ("t.csv.gz", gzip.compress(CLEAN.encode())[:-9], "Cannot read"),
+        ("t.xlsx", CLEAN, "Cannot read the workbook"),
+        ("t.arff", CLEAN, "as ARFF"),
+        ("t.parquet", CLEAN, "(?i)parquet"),
+    ],
+)
+def test_a_broken_file_is_refused(tmp_path, name, content, message):
+    with pytest.raises(sqlmine.SqlmineError, match=message):
+        read(saved(tmp_path, name, content))
+
+
+def test_a_workbook(tmp_path):
+    book, path = Workbook(), tmp_path / "t.XLSX"
+    for row in [["Sales"], [], HEADER, *ROWS]:
+        book.active.append(row)
+    book.create_sheet("empty")
+    book.save(path)
+    assert read(path) == (HEADER, ROWS, {"text above the header": 1})
+    book.create_sheet("notes").append(["made up"])
+    book.save(path)
+    with pytest.raises(sqlmine.SqlmineError, match=r"'Sheet', 'notes'\. Pass `sheet`"):
+        read(path)
+    assert read(File(path, sheet="Sheet"))[1] == ROWS
+
+
+def test_arff_labels_stay_labels_and_sparse_rows_are_filled(tmp_path):
+    text = "@relation r\n@attribute 'the grade' {1,2,3}\n@attribute n numeric\n@data\n{0 3}\n{1 2.5}\n"
+    assert read(saved(tmp_path, "t.arff", text))[:2] == (["the grade", "n"], [("3", 0), ("1", 2.5)])
+
+
+def test_skipped_rows_are_counted_by_cause(tmp_path):
+    path = saved(tmp_path, "t.csv", "Orders\nOrder,SKU\n1,T\n,\n,yes\n2,\n2,NA\n")
+    result = sqlmine.frequent_itemsets(path, basket="order", item="sku")
+    assert (itemsets_of(result), result.run.rows_read) == ({("T",): 1, ("NA",): 1}, 6)
+    assert result.run.rows_skipped == {
+        "text above the header": 1,
+        "no values": 1,
+        "no basket key": 1,
+        "no item": 1,
+    }
+
+
+def test_a_text_key_after_many_numbers(tmp_path):
+    path = saved(
+        tmp_path, "t.csv", "order,sku\n" + "".join(f"{n},7\n" for n in range(100_000)) + "C5,007\n05,07\n"
+    )
+    result = sqlmine.frequent_itemsets(path, basket="order", item="sku", min_count=1)
+    assert itemsets_of(result) == {("7",): 100_000, ("007",): 1, ("07",): 1}
+
+
+@pytest.mark.parametrize("text", ["a\n" * 30_000 + "a,b,c d\n", "a;;\r\n" * 30_000 + '\r\n a ; "b";c d'])
+def test_a_ragged_file_whose_widest_line_comes_last(tmp_path, text):
+    result = sqlmine.frequent_itemsets(
+        saved(tmp_path, "t.txt", text), shape="ragged", min_count=1, max_length=1
+    )
+    assert itemsets_of(result) == {("a",): 30_001, ("b",): 1, ("c d",): 1}
+
+
+def test_files_as_they_circulate():
+    groceries = sqlmine.frequent_itemsets(public("as-saved/groceries.csv"), shape="ragged", min_support=0.001)
+    assert groceries.run.summary["itemsets"] == 13_492
+    chess = sqlmine.frequent_itemsets(public("as-saved/chess.dat.gz"), shape="ragged", min_support=0.6)
+    assert chess.run.summary["itemsets"] == 254_944
+    wine, clean = (
+        read(public(name))[1] for name in ("as-saved/winequality-red.csv", "tables/wine-quality-red.parquet")
+    )
+    assert [row[:-1] for row in wine] == [row[:-1] for row in clean]
+    assert read(public("as-saved/student-mat.csv"))[1][0][-3:] == (5, 6, 6)
+    assert read(File(public("as-saved/adult-head.csv"), header=False))[1][0][:3] == (39, "State-gov", 77516)
