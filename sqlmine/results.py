@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from sqlglot import exp
@@ -17,11 +19,13 @@ from sqlmine.engines.output import skip_remarks
 from sqlmine.engines.publishing import RUN
 from sqlmine.engines.queries import Node, Query, Table, as_query, columns, select_all, sql
 from sqlmine.engines.types import Column, schema
-from sqlmine.engines.workspace import Workspace, log
-from sqlmine.errors import SqlmineError, counted, suggest
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError, counted, needs_extra, suggest
+from sqlmine.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
 FORMAT_VERSION = 1
 
@@ -141,7 +145,7 @@ class Result:
     def order(self, key: str) -> list[Node]:
         if key not in self.orders:
             return []
-        groups = [exp.Ordered(this=each, nulls_first=False) for each in columns(self._by)]
+        groups = [exp.Ordered(this=each, nulls_first=False) for each in columns(self.by)]
         return [*sql(f"SELECT 1 ORDER BY {self.orders[key]}").args["order"].expressions, *groups]
 
     def describe(self, key: str) -> list[Column]:
@@ -149,7 +153,8 @@ class Result:
             return self.engine.describe(select_all(self.stored(key)))
 
     @property
-    def _by(self) -> tuple[str, ...]:
+    def by(self) -> tuple[str, ...]:
+        """The columns that name its groups."""
         return tuple(self.run.parameters.get("by", ()))
 
     def table(self, key: str, limit: int | None = None) -> pd.DataFrame:
@@ -167,7 +172,7 @@ class Result:
             return header, self.engine.run(key, query)
 
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
-        return self.rows(self.main, limit, self.headline and self._by + self.headline)
+        return self.rows(self.main, limit, self.headline and self.by + self.headline)
 
     def title(self) -> str:
         """One line that says what was found."""
@@ -181,6 +186,19 @@ class Result:
         """What the reader should know beside the title."""
         skipped = skip_remarks(self.run.rows_skipped)
         return [f"Read {counted(self.run.rows_read, 'row')} in {self.run.seconds:.2f} s.", *skipped]
+
+    def report(self, path: str | os.PathLike[str], *others: Result) -> Path:
+        """Write one HTML file that works offline. Other results, such as an evaluation, follow on the same page."""
+        with needs_extra("report"):
+            from sqlmine.report.page import write
+        return write([self, *others], path)
+
+    def charts(self) -> dict[str, Figure]:
+        """The report's charts by name, as Plotly figures."""
+        with needs_extra("report"):
+            from sqlmine.report.page import sections
+            from sqlmine.report.sections import Chart
+        return {each.name: each.figure for each in sections(self) if isinstance(each, Chart)}
 
     def close(self) -> None:
         """Drop the tables if they are temporary, and close the connection if sqlmine opened it."""

@@ -23,8 +23,9 @@ from sqlmine.engines.queries import (
     sql,
     union_all,
 )
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError
+from sqlmine.progress import log
 from sqlmine.sources.baskets import Baskets
 
 #: A level may have this many candidates for each itemset of the budget.

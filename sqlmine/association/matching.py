@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from sqlmine.engines.queries import Query, Table, inline, query, union_all
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.workspace import Workspace
+from sqlmine.progress import log
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.columns import binary_text, find
 from sqlmine.sources.lookups import item_column

@@ -35,7 +35,7 @@ class FrequentItemsets(Result):
         header, given = [each.name for each in self.describe(self.main)], self.run.parameters
         interest = given["interest"] if "min_interest" in given else ""
         wanted = {
-            *self._by,
+            *self.by,
             *self.headline,
             "p_adjusted",
             given.get("rank_by"),
@@ -95,7 +95,7 @@ class AssociationRules(FrequentItemsets):
         top, rank_by = whole("top", top), one_of("rank_by", rank_by, MEASURES)
         with open_workspace(self.engine, into, [WHOLE]) as workspace:
             baskets, rules = read_again(workspace, self, source, layout)
-            rows = recommendations(workspace, baskets, rules, list(self._by), top, rank_by)
+            rows = recommendations(workspace, baskets, rules, list(self.by), top, rank_by)
             return Output.publish(workspace, rows, baskets.rows_skipped)
 
     def evaluate(self, source: object, *, into: str | None = None, **layout: Any) -> RecountedRules:
@@ -105,9 +105,9 @@ class AssociationRules(FrequentItemsets):
         )
         with open_workspace(self.engine, into, ["rules", "run"]) as workspace:
             baskets, rules = read_again(workspace, self, source, layout)
-            staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self._by)))
+            staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self.by)))
             baskets.record(run)
-            run.parameters["by"], run.summary["rules"] = self._by, workspace.size(staged)
+            run.parameters["by"], run.summary["rules"] = self.by, workspace.size(staged)
             return RecountedRules.publish(workspace, run)
 
     def title(self) -> str:

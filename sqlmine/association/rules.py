@@ -8,8 +8,8 @@ from fractions import Fraction
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.constraints import Constraints
 from sqlmine.engines.queries import Query, Table, all_of, at_least, inline, limited, query, sql, union_all
-from sqlmine.engines.workspace import log
 from sqlmine.errors import BudgetError
+from sqlmine.progress import log
 from sqlmine.sources.columns import binary_text
 from sqlmine.sources.lookups import item_column
 

@@ -15,8 +15,9 @@ from sqlmine.association.request import Request
 from sqlmine.association.search import Threshold
 from sqlmine.association.selection import Found
 from sqlmine.engines.queries import inline, query
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError
+from sqlmine.progress import log
 from sqlmine.sources.baskets import Baskets
 
 _FIRST_ALLOWANCE, _GROWTH = 20_000, 10

@@ -34,7 +34,7 @@ class Bins(Result):
         attributes = {each["name"]: Column.from_json(each) for each in self.run.summary["attributes"]}
         _, bins = self.rows("bins", names=("attribute", "label", "upper_bound", "closed"))
         with open_workspace(self.engine, into, [WHOLE]) as workspace:
-            opened = open_for(workspace, source, list(attributes.values()), passes_on=True)
+            opened = open_for(workspace, source, list(attributes.values()), "typed")
             value_of, binned = reader(list(attributes.values()), opened.columns), {}
             for name, group in groupby(bins, lambda row: row[0]):
                 _, labels, bounds, (closed, *_) = zip(*group, strict=True)

@@ -18,7 +18,7 @@ from sqlmine.classification.covering import Uncovered, cover
 from sqlmine.classification.rule_list import Draft, Rule, majority
 from sqlmine.engines.queries import Node, as_query, inline, query, sql, union_all
 from sqlmine.engines.types import schema
-from sqlmine.engines.workspace import log as progress
+from sqlmine.progress import log as progress
 from sqlmine.sources.cuts import PLACES, entropy
 from sqlmine.sources.decision_table import DecisionTable
 from sqlmine.sources.examples import UNIT

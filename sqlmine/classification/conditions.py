@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from sqlglot import exp
 
+from sqlmine.engines.base import Engine
 from sqlmine.engines.queries import Node, Query, all_of, as_query, column, node
 from sqlmine.sources.decision_table import DecisionTable
 from sqlmine.sources.values import to_text
@@ -74,14 +75,28 @@ def tidied(conditions: Iterable[Condition]) -> Conjunction:
     )
 
 
-def matches(conditions: Conjunction, value_of: Callable[[str], Node]) -> Node:
-    return all_of(each.test(value_of(each.attribute)) for each in conditions)
+#: Gives the expression for an attribute's value, by name.
+ValueOf: TypeAlias = Callable[[str], Node]
+
+
+class Tests:
+    """Turns conjunctions into SQL. A large model repeats a few conditions, so for an engine each is rendered once."""
+
+    def __init__(self, value_of: ValueOf, engine: Engine | None = None) -> None:
+        self._value_of, self._engine, self._texts = value_of, engine, dict[Condition, str]()
+
+    def __call__(self, conditions: Conjunction) -> Node:
+        if not (self._engine and conditions):
+            return all_of(each.test(self._value_of(each.attribute)) for each in conditions)
+        for each in set(conditions) - self._texts.keys():
+            self._texts[each] = self._engine.render(each.test(self._value_of(each.attribute)))
+        return exp.Var(this=" AND ".join(self._texts[each] for each in conditions))
 
 
 @lru_cache(maxsize=8192)
 def covers(coded: Conjunction) -> Query:
     """The test of a rule on the coded table. Kept, because a fit asks for it again and again."""
-    return as_query("covers", matches(coded, column))
+    return as_query("covers", Tests(column)(coded))
 
 
 def decoded(table: DecisionTable, conjunctions: Iterable[Conjunction]) -> list[Conjunction]:

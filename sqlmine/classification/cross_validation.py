@@ -17,8 +17,9 @@ from sqlmine.classification.scoring import confusion
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import Output, connection_for
 from sqlmine.engines.queries import case, cast, inline, named, sql
-from sqlmine.engines.workspace import log, open_workspace
+from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.progress import log
 from sqlmine.results import Run, recorded
 from sqlmine.sources.decision_table import profile, without_identifiers
 from sqlmine.sources.examples import UNIT, Roles, read_examples

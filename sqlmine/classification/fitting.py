@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import gcd
 
-from sqlmine.classification.conditions import matches
+from sqlmine.classification.conditions import Tests
 from sqlmine.classification.domains import observed_domains
+from sqlmine.classification.expressions import matching_rules
 from sqlmine.classification.model import MODEL_KEYS, Model
-from sqlmine.classification.rule_list import Draft, Rule, RuleList, majority, matching_rules
+from sqlmine.classification.rule_list import Draft, Rule, RuleList, majority
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import case, inline, node, query, select_all, sql
@@ -95,11 +96,12 @@ def _coverage(
     examples: Examples, rules: list[Rule], *, is_vote: bool
 ) -> tuple[list[Counter[int]], list[Counter[int]]]:
     """The rows and the weight of each class under each rule, and then under none."""
+    tests = Tests(examples.value, examples.workspace.engine)
     if is_vote and rules:
         matching = inline(
             "matching",
             "SELECT label, weight, $list AS rules FROM $rows",
-            list=matching_rules(rules, examples.value),
+            list=matching_rules(rules, tests),
             rows=examples.rows,
         )
         rows, owners = (
@@ -107,8 +109,8 @@ def _coverage(
             sql("CASE WHEN ARRAY_LENGTH(rules) > 0 THEN rules ELSE [$none] END", none=len(rules)),
         )
     else:
-        tests = ((matches(rule.conditions, examples.value), position) for position, rule in enumerate(rules))
-        rows, owners = select_all(examples.rows), node([case(tests, len(rules))])
+        first = ((tests(rule.conditions), position) for position, rule in enumerate(rules))
+        rows, owners = select_all(examples.rows), node([case(first, len(rules))])
     sizes, weights = ([Counter[int]() for _ in range(len(rules) + 1)] for _ in range(2))
     for owner, label, size, weight in examples.workspace.fetch(
         query("classification/model/count_coverage", rows=rows, owners=owners)

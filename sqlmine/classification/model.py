@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from sqlmine.arguments import one_of
 from sqlmine.classification.checking import Check, check
-from sqlmine.classification.conditions import Condition, spelt
+from sqlmine.classification.conditions import Condition, Tests, spelt
 from sqlmine.classification.domains import Observed, representatives
 from sqlmine.classification.evaluation import EVALUATION_KEYS, Evaluation
+from sqlmine.classification.expressions import OUTPUTS, Expressions, exported
 from sqlmine.classification.rule_list import Rule, RuleList
 from sqlmine.classification.scoring import confusion, open_for, reader
-from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import cast, columns, query
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MODEL_KEYS = ("rules", "conditions", "run")
-OUTPUTS = ("prediction", "probability", "rule_id")
 
 
 class Model(Result):
@@ -128,28 +126,22 @@ class Model(Result):
         """Write the source's rows with `prediction`, `probability` and `rule_id`, to the table `into`."""
         rule_list = self.rule_list
         with open_workspace(self.engine, into, [WHOLE]) as workspace:
-            opened = open_for(workspace, source, rule_list.attributes, passes_on=True)
+            opened = open_for(workspace, source, rule_list.attributes, "as written")
             refuse_collisions(opened.columns, OUTPUTS)
-            value_of = reader(rule_list.attributes, opened.columns)
+            model = Expressions(rule_list, Tests(reader(rule_list.attributes, opened.columns), self.engine))
             scored = query(
                 "classification/model/predict",
-                source=opened.relation,
                 columns=columns(each.name for each in opened.columns),
-                prediction=cast(rule_list.prediction(value_of), rule_list.target.type),
-                probability=rule_list.probability(value_of),
-                rule_id=rule_list.rule_id(value_of),
+                prediction=cast(model.prediction(), rule_list.target.type),
+                probability=model.probability(),
+                rule_id=model.rule_id(),
+                source=model.over(opened.relation),
             )
             return Output.publish(workspace, scored, opened.skipped)
 
     def to_sql(self, dialect: str | None = None, *, output: str = "prediction") -> str:
         """One expression over the source's columns that gives `prediction`, `probability` or `rule_id`."""
-        rule_list, name = (
-            self.rule_list,
-            {"postgresql": "postgres"}.get(dialect or "", dialect or self.engine.dialect),
-        )
-        build = getattr(rule_list, one_of("output", output, OUTPUTS))
-        expression = build(reader(rule_list.attributes, rule_list.attributes))
-        return DIALECTS[one_of("dialect", name, DIALECTS)].render(expression, pretty=True)
+        return exported(self.rule_list, dialect or self.engine.dialect, output)
 
     def evaluate(self, source: object, *, into: str | None = None) -> Evaluation:
         """The confusion matrix, and precision, recall and F1 by class, on rows that have the target."""

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from sqlglot import exp
 
-from sqlmine.classification.rule_list import RuleList, ValueOf
+from sqlmine.classification.conditions import Tests, ValueOf
+from sqlmine.classification.expressions import Expressions
+from sqlmine.classification.rule_list import RuleList
 from sqlmine.engines.queries import Node, cast, column, inline, query
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
@@ -26,12 +28,17 @@ _COMPARABLE = ({Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT}, {Kind.DATE, Kind.TIMEST
 
 
 def open_for(
-    workspace: Workspace, source: object, needed: Sequence[Column], *, passes_on: bool = False
+    workspace: Workspace,
+    source: object,
+    needed: Sequence[Column],
+    others: Literal["none", "as written", "typed"] = "none",
 ) -> Source:
-    """A file's cells stay text wherever the model expects text."""
+    """A file's cells stay text wherever the model expects text. `others` says how the other columns are wanted."""
     texts = [each.name for each in needed if each.kind is Kind.TEXT]
-    others = [each.name for each in needed if each.kind is not Kind.TEXT]
-    opened = open_source(workspace, source, Needs(keys=texts, values=others, passes_on=passes_on))
+    values = None if others == "typed" else [each.name for each in needed if each.kind is not Kind.TEXT]
+    opened = open_source(
+        workspace, source, Needs(keys=texts, values=values, passes_on=others == "as written")
+    )
     # A column with no values has no type to speak of.
     doubtful = [opened.column(each.name) for each in needed if not _fits(each, opened.column(each.name))]
     empty = [each for each in doubtful if _is_empty(workspace, opened, each)]
@@ -76,11 +83,12 @@ def confusion(
     target = rule_list.target
     opened = open_for(workspace, source, [*rule_list.attributes, target])
     value_of, most = reader([*rule_list.attributes, target], opened.columns), 100 * MAX_CLASSES
+    model = Expressions(rule_list, Tests(value_of, workspace.engine))
     asked = query(
         "classification/model/count_confusion",
-        source=opened.relation,
         actual=value_of(target.name),
-        predicted=cast(rule_list.prediction(value_of), target.type),
+        predicted=cast(model.prediction(), target.type),
+        source=model.over(opened.relation),
         most=most,
     )
     with workspace.engine.snapshot():

@@ -1,6 +1,7 @@
 """The `sqlmine` command: a thin layer on the public functions."""
 
 import click
+from click.shell_completion import shell_complete
 
 from sqlmine import __version__
 from sqlmine.cli import association, classification, models, rough, stored
@@ -10,6 +11,17 @@ from sqlmine.cli import association, classification, models, rough, stored
 @click.version_option(__version__, prog_name="sqlmine")
 def main() -> None:
     """Mine rules where the data already lives."""
+
+
+@main.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands and options in a shell.
+
+    \b
+    sqlmine completion bash >> ~/.bashrc
+    """
+    shell_complete(main, {}, "sqlmine", "_SQLMINE_COMPLETE", f"{shell}_source")
 
 
 for _module in (association, classification, models, rough, stored):

@@ -44,7 +44,13 @@ def choice(flag: str, choices: list[str], text: str) -> Decorator:
 def database(*, required: bool = False) -> Decorator:
     text = "The database. Or set SQLMINE_DB."
     return click.option(
-        "--db", "con", metavar="FILE_OR_URL", envvar="SQLMINE_DB", required=required, help=text
+        "--db",
+        "con",
+        type=click.Path(readable=False),
+        metavar="FILE_OR_URL",
+        envvar="SQLMINE_DB",
+        required=required,
+        help=text,
     )
 
 
@@ -71,7 +77,9 @@ def stored(*flags: str, text: str = "") -> Decorator:
     return together(name, database(required=True))
 
 
-source = click.argument("source")
+source = click.argument(
+    "source", type=click.Path(readable=False)
+)  # as a path, so that a shell completes files
 target = click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
 seed = whole("--seed", "Chooses the splits. Default: 1.")
 into_table = click.option("--into", metavar="NAME", help="Publish the rows as the table NAME.")

@@ -8,13 +8,14 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import sqlmine
 from sqlmine.cli.options import FILE_OPTIONS
+from sqlmine.progress import log, shown_by
 from sqlmine.report.values import visible
 
 if TYPE_CHECKING:
@@ -111,9 +112,7 @@ def say(*sentences: str) -> None:
 @contextmanager
 def reporting(show_sql: bool = False) -> Iterator[None]:
     """Print the library's messages, and turn its errors into one line and an exit status."""
-    log, handler = logging.getLogger("sqlmine"), _Printer()
-    log.addHandler(handler)
-    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+    log.addHandler(handler := _Printer())
     logging.getLogger("sqlmine.sql").setLevel(logging.DEBUG if show_sql else logging.NOTSET)
     try:
         yield
@@ -126,17 +125,25 @@ def reporting(show_sql: bool = False) -> Iterator[None]:
         log.removeHandler(handler)
 
 
-def progress() -> Any:
+@contextmanager
+def progress() -> Iterator[None]:
     if not sys.stderr.isatty():
-        return nullcontext()
+        yield
+        return
     from rich.console import Console
+    from rich.text import Text
 
-    return Console(stderr=True).status("Working")
+    with (
+        Console(stderr=True).status("Working") as status,
+        shown_by(lambda text: status.update(Text(in_options(text)))),
+    ):
+        yield
 
 
 class _Printer(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(in_options(record.getMessage(), record.name == "sqlmine"), file=sys.stderr)
+        if record.levelno != logging.INFO:
+            print(in_options(record.getMessage(), record.name == "sqlmine"), file=sys.stderr)
 
 
 def in_options(message: str, has_keywords: bool = True) -> str:

@@ -1,5 +1,6 @@
 """The commands that look after stored results."""
 
+from contextlib import ExitStack
 from typing import Any
 
 import click
@@ -35,6 +36,21 @@ def show(name: str, con: str, show_sql: bool, **shown: Any) -> None:
         for note in result.run.notes:
             running.say(running.in_options(note))
         running.show(result, **shown)
+
+
+@click.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@options.database(required=True)
+@click.option("--output", metavar="FILE", required=True, help="The HTML file to write.")
+def report(names: tuple[str, ...], con: str, output: str) -> None:
+    """Write stored results as one HTML file that works offline.
+
+    \b
+    sqlmine report churn churn_test --db shop.duckdb --output churn.html
+    """
+    with running.reporting(), ExitStack() as results:
+        first, *others = (results.enter_context(sqlmine.load(name, con=con)) for name in names)
+        running.say(f"Wrote {first.report(output, *others)}.")
 
 
 @click.command()

@@ -19,8 +19,9 @@ def connect(con: Connection, *, write: bool) -> Engine:
     """`write` says that the run will publish tables, so a missing DuckDB file is to be made."""
     if con is None:
         return DuckDB.open()
-    if isinstance(con, duckdb.DuckDBPyConnection):
-        return DuckDB(con)
+    inner = getattr(getattr(con, "register", None), "__self__", con)  # dbt, for one, wraps its connection
+    if isinstance(inner, duckdb.DuckDBPyConnection):
+        return DuckDB(inner)
     if isinstance(con, str | os.PathLike) and not re.search(r"://|\b(dbname|password)=", os.fspath(con)):
         return DuckDB.open(Path(con).expanduser(), write=write)
     # The drivers are extras, so they are told by name and imported only when used.

@@ -46,8 +46,9 @@ class DuckDB(Engine):
             raise SqlmineError(f"There is no DuckDB file {str(path)!r}.")
         engine = cls(_connect(path, write=write))
         engine._owned, engine._new_file = True, path if is_new else None
-        # Its bar would go to standard output, among the results.
-        engine.run("settings", "SET enable_progress_bar = false")
+        # Its bar would go to standard output. In a notebook without ipywidgets it is off, and cannot be set.
+        if engine.run("settings", "SELECT CURRENT_SETTING('enable_progress_bar')")[0][0]:
+            engine.run("settings", "SET enable_progress_bar = false")
         stored_at = "SELECT path FROM duckdb_databases() WHERE database_name = CURRENT_DATABASE()"
         if path and not is_new and not engine.run("databases", stored_at)[0][0]:
             engine.close()  # DuckDB shows a CSV or Parquet file as a database in memory, where results would vanish

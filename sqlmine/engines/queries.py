@@ -119,7 +119,12 @@ def named(value: object, name: str) -> Node:
 
 
 def cast(value: object, to: str | exp.DataType) -> Node:
-    return exp.Cast(this=node(value), to=exp.DataType.build(to, dialect="duckdb"))
+    return exp.Cast(this=node(value), to=(_type_named(to) if isinstance(to, str) else to).copy())
+
+
+@cache
+def _type_named(name: str) -> exp.DataType:
+    return exp.DataType.build(name, dialect="duckdb")
 
 
 def all_of(predicates: Iterable[Node]) -> Node:

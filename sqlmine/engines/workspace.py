@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 import secrets
 import time
@@ -30,8 +29,7 @@ from sqlmine.engines.queries import (
 )
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
-
-log = logging.getLogger("sqlmine")
+from sqlmine.progress import in_any_notebook, log
 
 SCRATCH_PREFIX = "sqlmine_"
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
@@ -183,7 +181,7 @@ def open_workspace(
         raise SqlmineError("`into` needs `con`: without a database, the results would vanish.")
     engine = con if isinstance(con, Engine) else connect(con, write=into is not None)
     try:
-        with engine.session():
+        with in_any_notebook(), engine.session():
             workspace = Workspace(engine, None if into is None else _checked(engine, into, keys), keys)
             workspace.owns_engine = engine is not con
             try:

@@ -8,7 +8,6 @@ from sqlmine.arguments import Names, Number, exact
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import at_least, column, inline, named, query, sql
-from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run, recorded
@@ -49,11 +48,7 @@ def approximations(
         values = [examples.value(each.name) for each in examples.attributes]
         # With no columns there is one block, and every weight is the same.
         keys = values or [column("weight")]
-        classes = workspace.values(
-            "classes",
-            [*schema(label="INT"), Column("class", examples.target.type)],
-            list(enumerate(examples.classes)),
-        )
+        classes = examples.class_table()
         others = at_least(sql("block_size - count"), sql("block_size"), beta)
         cells = workspace.store(
             query(

@@ -6,8 +6,8 @@ A conjunction goes on only while each of its conditions keeps out a record that 
 from __future__ import annotations
 
 from sqlmine.engines.queries import Node, Query, Table, inline, limited, query
-from sqlmine.engines.workspace import log
 from sqlmine.errors import BudgetError
+from sqlmine.progress import log
 from sqlmine.rough.patterns import Pattern, Patterns
 
 #: For each rule of the budget, a level may have this many conjunctions, and they may cover this many records.

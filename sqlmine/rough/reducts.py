@@ -10,6 +10,7 @@ from itertools import islice
 from sqlmine.arguments import Names, Number, exact, one_of, optional_whole, whole
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import connection_for
+from sqlmine.engines.queries import query
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
@@ -78,7 +79,7 @@ def reducts(
         raise SqlmineError("`record` needs `key`, the column to find it by, and takes no `tolerance`.")
     if method == "greedy" and (shortest or max_size is not None):
         raise SqlmineError("`method='greedy'` cannot promise `shortest` or `max_size`.")
-    keys = ["reducts", "attributes", "run", *(["trace"] if trace else [])]
+    keys = ["reducts", "attributes", "run", *(["classes"] if target else []), *(["trace"] if trace else [])]
     with open_workspace(connection_for(source, con), into, keys) as workspace:
         examples = read_examples(workspace, source, Roles.of(target, columns, exclude, key=key))
         attributes = profile(examples)
@@ -113,6 +114,12 @@ def reducts(
         run.summary["dependency"] = _stage_attributes(
             table, records, found, core, core if is_exact and tested is records else test.everything
         )
+        if target:
+            words = records.packing.each_word("w#")
+            cells = query(
+                "rough/records/count_cells", records=records.rows, words=words, classes=examples.class_table()
+            )
+            workspace.stage("classes", query("rough/approximations/classes", cells=cells))
         if trace:
             _stage_trace(table, records, name, test, found)
         run.notes = useless_columns(records.packing.attributes.values()) if target else []

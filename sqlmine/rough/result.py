@@ -39,6 +39,7 @@ class Reducts(Result):
     orders: ClassVar = {
         "reducts": "reduct_id",
         "attributes": "is_core DESC, share DESC, attribute",
+        "classes": "class",
         "trace": "test_id",
     }
 
@@ -68,5 +69,5 @@ class Reducts(Result):
         found = counted(
             self.run.summary["reducts"], "reduct" if "target" in self.run.parameters else "minimal key"
         )
-        core = listing(self.core) if self.core else "empty"
+        core = listing(self.core, most=3) if self.core else "empty"
         return f"{found}{' (a partial list)' if self.is_partial else ''}; the core is {core}"

@@ -14,8 +14,8 @@ from sqlmine.classification.rule_list import Draft, Rule
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.queries import Node, Query, all_of, column, inline, limited, query, select_all, sql
 from sqlmine.engines.types import schema
-from sqlmine.engines.workspace import log
 from sqlmine.errors import SqlmineError
+from sqlmine.progress import log
 from sqlmine.results import Run, recorded
 from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.hitting_sets import members

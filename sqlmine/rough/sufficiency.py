@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from sqlmine.engines.workspace import log
 from sqlmine.errors import BudgetError
+from sqlmine.progress import log
 from sqlmine.rough.hitting_sets import members, minimal
 from sqlmine.rough.records import Conflict, Records
 

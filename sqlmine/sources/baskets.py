@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sqlmine.engines.queries import Node, Table, all_of, cast, column, columns, named, query, sql
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.progress import log
 from sqlmine.results import Run
 from sqlmine.sources.shapes import Lines
 

@@ -25,7 +25,8 @@ from sqlmine.engines.queries import (
     union_all,
 )
 from sqlmine.engines.types import Column, Kind, schema
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.workspace import Workspace
+from sqlmine.progress import log
 from sqlmine.sources.columns import find
 from sqlmine.sources.examples import Examples
 from sqlmine.sources.values import normalised

@@ -63,7 +63,9 @@ def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
     file = copies[0].options
     skip = (file.skip or 0) + bool(file.header)
     with copies[0].path.open(encoding="utf-8") as text:
-        delimiter = file.delimiter or _basket_delimiter("".join(islice(text, skip, skip + 10_000)))
+        head = "".join(islice(text, skip, skip + 10_000))
+    hint = re.match(r"sep=(.)\n", head)  # Excel's way to name the delimiter
+    delimiter, skip = file.delimiter or (hint[1] if hint else _basket_delimiter(head)), skip + bool(hint)
     cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
     names = exp.convert([str(copy.path) for copy in copies])
     return workspace.store(

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from sqlmine.arguments import Names, exact, names, optional_names
 from sqlmine.engines.queries import (
     Node,
+    Query,
     Table,
     any_of,
     case,
@@ -21,9 +22,10 @@ from sqlmine.engines.queries import (
     select_all,
     sql,
 )
-from sqlmine.engines.types import Column, Kind
-from sqlmine.engines.workspace import Workspace, log
+from sqlmine.engines.types import Column, Kind, schema
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
+from sqlmine.progress import log
 from sqlmine.results import Run
 from sqlmine.sources.columns import Needs, comparable, is_missing
 from sqlmine.sources.source import Source, open_source
@@ -96,6 +98,11 @@ class Examples:
 
     def value(self, name: str) -> Node:
         return column(f"v{[each.name for each in self.attributes].index(name)}")
+
+    def class_table(self) -> Query:
+        """Each `label` with its `class`."""
+        columns = [*schema(label="INT"), Column("class", self.target.type)]
+        return self.workspace.values("classes", columns, list(enumerate(self.classes)))
 
     def record(self, run: Run) -> None:
         run.parameters["source"] = self.source.description

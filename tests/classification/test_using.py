@@ -126,8 +126,10 @@ def test_bins_are_those_of_pandas(method, peer):
     assert list(bins.apply(rows).df().x) == list(peer(rows.x, 4, labels=list("pqrs")))
 
 
-def test_binned_rows_feed_any_miner():
+def test_binned_rows_feed_any_miner(tmp_path):
     rows = planted_frame(300)
+    rows.to_csv(path := tmp_path / "t.csv", index=False)
+    assert list(sqlmine.discretize(path, columns="n").apply(path).df().x) == list(rows.x)
     binned = sqlmine.discretize(rows, target="y", columns=["x", "n"]).apply(rows)
     assert "{n=(-inf, 2.5]} => {y=b}" in set(sqlmine.association_rules(binned, shape="wide").rules.rule)
 

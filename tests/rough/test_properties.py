@@ -51,6 +51,8 @@ def test_reducts(db, rows, method, preserve):
         minimal_sets(names, lambda chosen: quality(rows, chosen) == quality(rows, names)),
         names,
     )
+    for y, *counts in found.rows("classes", names=("class", "lower_count", "upper_count"))[1]:
+        assert counts == [len(concept(rows, y, kind)) for kind in ("certain", "possible")]
     for name, significance in found.rows("attributes", names=("attribute", "significance"))[1]:
         others = [each for each in names if each != name]
         assert significance == (positive(rows, names) - positive(rows, others)) / len(rows)

@@ -175,7 +175,15 @@ def test_a_text_key_after_many_numbers(tmp_path):
     assert itemsets_of(result) == {("7",): 100_000, ("007",): 1, ("07",): 1}
 
 
-@pytest.mark.parametrize("text", ["a\n" * 30_000 + "a,b,c d\n", "a;;\r\n" * 30_000 + '\r\n a ; "b";c d'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a\n" * 30_000 + "a,b,c d\n",
+        "sep=|\n" + "a\n" * 30_000 + "a|b|c d\n",
+        "a;;\r\n" * 30_000 + '\r\n a ; "b";c d',
+    ],
+    ids=["clean", "hinted", "padded"],
+)
 def test_a_ragged_file_whose_widest_line_comes_last(tmp_path, text):
     result = sqlmine.frequent_itemsets(
         saved(tmp_path, "t.txt", text), shape="ragged", min_count=1, max_length=1

@@ -8,11 +8,12 @@ from math import sqrt
 
 from sqlglot import exp
 
+from sqlmine.classification.conditions import Tests
 from sqlmine.classification.rule_list import Rule
-from sqlmine.engines.queries import Node, balanced, cast, node, query, sql
+from sqlmine.engines.queries import Node, balanced, case, cast, node, query
 from sqlmine.engines.types import schema
-from sqlmine.engines.workspace import log
 from sqlmine.errors import SqlmineError
+from sqlmine.progress import log
 from sqlmine.sources.examples import UNIT, Examples
 
 #: A rule's failed conditions and its position in a batch share one BIGINT.
@@ -53,7 +54,8 @@ def drop_conditions(examples: Examples, rules: Sequence[Rule]) -> dict[Rule, flo
 def _shorten(examples: Examples, rules: Sequence[Rule]) -> list[tuple[Rule, float]]:
     """The rows are read once. Each round then drops one condition from every rule that can spare one."""
     workspace = examples.workspace
-    listed = node([_failure(examples, rule, position) for position, rule in enumerate(rules)])
+    tests = Tests(examples.value, workspace.engine)
+    listed = node([_failure(tests, rule, position) for position, rule in enumerate(rules)])
     failures = workspace.store(
         query("classification/c45/count_failures", rows=examples.rows, failures=listed, rules=_BATCH)
     )
@@ -96,13 +98,6 @@ def _spare_condition(covered: tuple[float, float], extra: dict[int, tuple[float,
     return None
 
 
-def _failure(examples: Examples, rule: Rule, position: int) -> Node:
-    bits = [
-        sql(
-            "CASE WHEN $test THEN 0 ELSE $bit END",
-            test=each.test(examples.value(each.attribute)),
-            bit=_BATCH << place,
-        )
-        for place, each in enumerate(rule.conditions)
-    ]
+def _failure(tests: Tests, rule: Rule, position: int) -> Node:
+    bits = [case([(tests((each,)), 0)], _BATCH << place) for place, each in enumerate(rule.conditions)]
     return balanced(exp.BitwiseOr, [cast(position, "BIGINT"), *bits])

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import fsum, lgamma, log, log2
 from random import Random
 
+from sqlmine.classification.conditions import Tests
 from sqlmine.classification.description_length import exception_bits
-from sqlmine.classification.rule_list import Draft, Rule, matching_rules
+from sqlmine.classification.expressions import matching_rules
+from sqlmine.classification.rule_list import Draft, Rule
 from sqlmine.engines.queries import query
-from sqlmine.engines.workspace import log as progress
+from sqlmine.progress import log as progress
 from sqlmine.sources.cuts import entropy
 from sqlmine.sources.decision_table import Attribute
 from sqlmine.sources.examples import UNIT, Examples
@@ -41,7 +43,9 @@ def choose_rules(
 def _patterns(examples: Examples, rules: Sequence[Rule]) -> _Patterns:
     patterns: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
     asked = query(
-        "classification/c45/count_matches", rows=examples.rows, matching=matching_rules(rules, examples.value)
+        "classification/c45/count_matches",
+        rows=examples.rows,
+        matching=matching_rules(rules, Tests(examples.value, examples.workspace.engine)),
     )
     for matched, label, weight in examples.workspace.fetch(asked):
         patterns[tuple(matched)][label] = weight

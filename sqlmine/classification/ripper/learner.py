@@ -17,7 +17,7 @@ from sqlmine.classification.ripper.growing import Grower
 from sqlmine.classification.ripper.trial import Owned, Trial, accuracy, laplace, papers_measure
 from sqlmine.classification.rule_list import Draft, Rule
 from sqlmine.engines.queries import Query, inline, query, sql
-from sqlmine.engines.workspace import log
+from sqlmine.progress import log
 from sqlmine.sources.decision_table import DecisionTable
 from sqlmine.sources.shuffle import PRIME, mixed, shuffled
 

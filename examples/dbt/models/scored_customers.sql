@@ -1,0 +1,2 @@
+SELECT *, {{ will_churn() }} AS will_churn
+FROM {{ ref('customers') }}

@@ -1,0 +1,3 @@
+SELECT rule, support, confidence, lift
+FROM {{ ref('rules') }}
+WHERE lift > 2 AND confidence > 0.9

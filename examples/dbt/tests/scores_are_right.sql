@@ -1,0 +1,1 @@
+SELECT * FROM {{ ref('scored_customers') }} WHERE will_churn <> churned

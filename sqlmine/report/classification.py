@@ -1,0 +1,82 @@
+"""What a report shows of models, their evaluations, and bins."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from plotly.graph_objects import Bar, Heatmap
+
+from sqlmine.classification.bins import Bins
+from sqlmine.classification.evaluation import Evaluation
+from sqlmine.classification.model import Model
+from sqlmine.report.drawing import AMBER, BLUE, figure, hover, rows_down, ticks
+from sqlmine.report.sections import Chart, Listing, Record, Rows
+from sqlmine.report.values import readable
+
+_BARS, _CLASSES = 30, 30
+
+
+def model(result: Model) -> Iterator[Chart | Listing]:
+    rows, is_vote = Rows.of(result, "rules"), result.run.summary["is_vote"]
+    first = rows.records[:_BARS]
+    common = {"orientation": "h", "hovertext": [hover(rule["rule"]) for rule in first], "hoverinfo": "text+x"}
+    drawn = figure(
+        Bar(name="Right", x=[rule["correct"] for rule in first], marker={"color": BLUE}, **common),
+        Bar(
+            name="Wrong",
+            x=[rule["covered"] - rule["correct"] for rule in first],
+            marker={"color": AMBER},
+            **common,
+        ),
+        x="Training rows",
+        barmode="stack",
+        legend={"traceorder": "normal"},
+        **rows_down([f"{rule['rule_id']}. {readable(rule['prediction'])}" for rule in first], 18),
+    )
+    how = (
+        "Every rule that matches a row has a vote."
+        if is_vote
+        else "The first rule that matches a row decides."
+    )
+    more = f" These are the first {_BARS}." if rows.total > _BARS else ""
+    yield Chart("coverage", "What each rule covers", how + more, drawn, is_wide=True)
+
+    def sentence(rule: Record) -> str:
+        verb = "matches" if is_vote and rule["size"] else "decides"
+        right = f"{rule['correct']:,} are {readable(rule['prediction'])}"
+        return f"It {verb} {rule['covered']:,} training rows, of which {right}."
+
+    yield Listing(
+        "Rules", rows, ["rule", "position", "covered", "correct", "accuracy"], sentence, ["covered"]
+    )
+
+
+def evaluation(result: Evaluation) -> Iterator[Chart | Listing]:
+    rows = Rows.of(result, "classes")
+    classes = [each["class"] for each in sorted(rows.records, key=lambda each: -each["actual"])[:_CLASSES]]
+    counts = {(actual, predicted): count for actual, predicted, count in result.rows("confusion")[1]}
+    cells = Heatmap(
+        z=[[counts.get((actual, predicted), 0) for predicted in classes] for actual in classes],
+        colorscale=["#f5f8fb", BLUE],
+        texttemplate="%{z:,}",
+        hoverinfo="z",
+        showscale=False,
+        xgap=2,
+        ygap=2,
+    )
+    drawn = figure(
+        cells,
+        x="Predicted",
+        y="Actual",
+        xaxis=ticks(classes, 18),
+        **rows_down(classes, 18) | {"height": 180 + 36 * len(classes)},
+    )
+    more = f" These are the {_CLASSES} commonest classes." if rows.total > _CLASSES else ""
+    yield Chart("confusion", "Confusion matrix", f"Right answers lie on the diagonal.{more}", drawn)
+    yield Listing("Classes", rows, result.preview(0)[0])
+
+
+def bins(result: Bins) -> Iterator[Chart | Listing]:
+    yield Listing(
+        "Bins", Rows.of(result, "bins"), ["attribute", "bin", "label", "lower_bound", "upper_bound", "count"]
+    )
