@@ -98,6 +98,7 @@ def exported(query):
 
 
 def header(*names):
+    print()
     row(*names)
     print("|---|" + "--:|" * (len(names) - 1))
 

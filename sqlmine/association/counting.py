@@ -15,8 +15,8 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets import Baskets
 
 _HEAD_ITEMS = 63
-# Counters are quick while they fit in the processor's cache: up to 2 ** 20 pairs get one each.
-_CACHED_BITS = 20
+# Up to 2 ** 22 possible pairs get a counter each. Past that, cache misses cost more than a second pass.
+_CACHED_BITS = 22
 _BUCKET_BITS = range(16, 24)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.matching import match
 from sqlmine.engines.queries import Node, Query, cast, column, columns, inline, named, query, select_all, sql
@@ -33,9 +35,12 @@ def with_sums(apriori: Apriori, rows: Query) -> Query:
         "lines": baskets.amounts,
         "amounts": columns(lines.amounts),
     }
-    own: dict[str, dict[str, object]] = {
-        "baskets": {"sums": [named(_sum(name), name) for name in lines.amounts]},
-        "items": {"elements": found.elements},
+    own_lines = query("association/matching/own_lines", elements=found.elements, **common)
+    if apriori.search.related:  # a source row may be under two categories of one itemset
+        own_lines = inline("own_lines", "SELECT DISTINCT * FROM $lines AS l", lines=own_lines)
+    inputs: dict[str, Mapping[str, object]] = {
+        "baskets": {"sums": [named(_sum(name), name) for name in lines.amounts], **common},
+        "items": {"lines": own_lines},
     }
     joined = select_all(stored)
     for scope in _scopes(lines):
@@ -44,9 +49,7 @@ def with_sums(apriori: Apriori, rows: Query) -> Query:
             named(_as_given(_sum(ours), each), name)
             for ours, each, name in zip(lines.amounts, lines.sums, names, strict=True)
         ]
-        sums = workspace.store(
-            query(f"association/matching/sum_{scope}", totals=totals, **common, **own[scope])
-        )
+        sums = workspace.store(query(f"association/matching/sum_{scope}", totals=totals, **inputs[scope]))
         template = "SELECT r.*, $names FROM $rows AS r JOIN $sums AS s ON s.set_id = r.itemset_id"
         joined = inline("sums", template, names=columns(names, "s"), rows=joined, sums=sums)
     return joined

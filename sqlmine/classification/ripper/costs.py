@@ -56,7 +56,9 @@ class Costs:
 
     def _exceptions(self, covered: int, wrong: int) -> float:
         missed = self.positives - (covered - wrong)
-        return exception_bits(self.rows / UNIT, covered / UNIT, wrong / UNIT, missed / UNIT, self.expected)
+        return float(
+            exception_bits(self.rows / UNIT, covered / UNIT, wrong / UNIT, missed / UNIT, self.expected)
+        )
 
 
 def _coverage(rules: Sequence[Owned]) -> tuple[int, int]:
