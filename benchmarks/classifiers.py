@@ -33,10 +33,11 @@ SPEED = [
     *(Job(table, "ripper", "JRip") for table in [*LARGE, "kddcup99-10pct"]),
     *(Job(table, "ripper", "wittgenstein") for table in LARGE[:1]),
     *(Job(table, "cn2", "orange_cn2") for table in LARGE[:1]),
-    *(Job(table, "c45_rules", "PART") for table in LARGE[:2]),
+    *(Job(table, "c45_rules", "PART") for table in LARGE[:1]),
     *(Job(table, "one_r", "OneR") for table in LARGE[:2]),
 ]
-PATIENCE = 240
+#: Seconds before a peer is stopped.
+PATIENCE = 200
 
 
 @contextmanager
@@ -86,6 +87,7 @@ def speed(jobs):
         "Learner",
         "Table",
         "Rows",
+        "Queries",
         "Seconds",
         "Accuracy % (rules)",
         "Peer",
@@ -96,15 +98,17 @@ def speed(jobs):
     against_jrip = []
     for job in jobs:
         with split(job.table) as (con, folder):
-            us, rows = ours(con, job.learner), con.sql("SELECT COUNT(*) FROM training").fetchall()[0][0]
+            with watching((statements := []).append):
+                us = ours(con, job.learner)
+            ((rows,),) = con.sql("SELECT COUNT(*) FROM training").fetchall()
             if job.peer[0].isupper():
                 peer = next(iter(weka(folder, [job.peer], PATIENCE)), None)
             else:
                 peer = python_peer(
-                    job.peer, folder / "training.parquet", folder / "testing.parquet", patience=PATIENCE
+                    job.peer, folder / "training.parquet", folder / "testing.parquet", patience=PATIENCE / 2
                 )
         theirs = (peer.seconds, _score(*peer[1:]), ratio(peer, us)) if peer else (None, None, None)
-        row(job.learner, job.table, rows, us.seconds, _score(*us[1:]), job.peer, *theirs)
+        row(job.learner, job.table, rows, len(statements), us.seconds, _score(*us[1:]), job.peer, *theirs)
         against_jrip += [ratio(peer, us)] if job.peer == "JRip" else []
     summarise("RIPPER against JRip", against_jrip)
 

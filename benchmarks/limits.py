@@ -59,7 +59,11 @@ def shapes(scale):
             f"({retail}) UNION SELECT basket, -1 FROM ({retail})",
             {**LONG, "min_support": 0.001},
         ),
-        Job(f"{100 * scale:,} columns", wide(10_000, 100 * scale), {"shape": "wide", "min_support": 0.05}),
+        Job(
+            f"{100 * scale:,} one-hot columns",
+            f"SELECT COLUMNS('c[0-9]') = 0 FROM ({wide(10_000, 100 * scale)})",
+            {"shape": "one-hot", "min_support": 0.05},
+        ),
         Job(f"ripper, {100 * scale:,} columns", wide(10_000, 100 * scale), {"target": "class"}, "ripper"),
         Job(
             f"a greedy reduct, {100 * scale:,} columns",

@@ -31,7 +31,7 @@ PUBLIC = [
     Job(f"reducts {name}", f"FROM '{DATA}/tables/{name}.parquet'")
     for name in ("letter", "adult", "bank-marketing", "connect-4")
 ]
-LARGE = [Job(f"reducts planted {rows:,}", planted(rows)) for rows in (100_000, 1_000_000, 10_000_000)]
+LARGE = [Job(f"reducts planted {rows:,}", planted(rows)) for rows in (100_000, 1_000_000)]
 
 
 def ours(path):

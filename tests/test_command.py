@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import sqlmine
+from sqlmine.cli import main
 from tests.support.command import command
 
 RULES = "rules orders.csv --basket order_id --item sku"
@@ -63,3 +65,10 @@ def test_a_mistake_gives_one_message_in_the_commands_words(line, message):
 def test_help_loads_no_database_library():
     code = "import sys, sqlmine.cli; print({'duckdb', 'pandas', 'sqlglot'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_shell_completes_commands_and_options():
+    assert "_SQLMINE_COMPLETE=bash_complete" in command("completion bash").stdout
+    asked = {"_SQLMINE_COMPLETE": "bash_complete", "COMP_WORDS": "sqlmine rules --min-s", "COMP_CWORD": "2"}
+    assert CliRunner().invoke(main, prog_name="sqlmine", env=asked).stdout == "plain,--min-support\n"
+    assert command("--version").stdout == f"sqlmine, version {sqlmine.__version__}\n"

@@ -10,6 +10,7 @@ from sqlmine.association.advice import why_nothing
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.matching import spelt_items
 from sqlmine.association.request import Request
+from sqlmine.association.search import HIGH_HALF
 from sqlmine.association.selection import (
     ITEMSET_COLUMNS,
     P_COLUMNS,
@@ -21,7 +22,7 @@ from sqlmine.association.selection import (
 from sqlmine.association.top import seek_threshold
 from sqlmine.engines.queries import Query, Table, columns, inline, query, select_all, union_all
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import counted
+from sqlmine.errors import SqlmineError, counted
 from sqlmine.results import Run
 from sqlmine.sources.baskets import Baskets, gather_baskets
 from sqlmine.sources.columns import refuse_collisions
@@ -52,6 +53,10 @@ def mine(workspace: Workspace, request: Request, run: Run) -> tuple[Baskets, Tab
     refuse_collisions(lines.by, {*_OUR_COLUMNS, *map(str.lower, selection.columns)})
     constraints = selection.constraints
     baskets = gather_baskets(workspace, lines, is_usable=constraints.is_usable, marks=constraints.marks())
+    if constraints.required and baskets.count >= HIGH_HALF:
+        raise SqlmineError(
+            f"Required items work with fewer than {HIGH_HALF:,} baskets. Use `having` instead."
+        )
     run.notes += constraints.unmatched(baskets.items)
     for keyword, lookup in (("hierarchy", hierarchy and hierarchy.categories), ("names", names)):
         if lookup and not _has_any_item(workspace, baskets, lookup):

@@ -10,7 +10,7 @@ from sqlmine.engines.queries import Node, Table, column, node, sql
 from sqlmine.errors import SqlmineError
 
 DEFAULT_SUPPORT = Fraction(1, 100)
-_HIGH_HALF = 2**31
+HIGH_HALF = 2**31
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Search:
 
         The threshold then tests the first, and the measures use the second.
         """
-        return _HIGH_HALF if self.required and not self.trace else 1
+        return HIGH_HALF if self.required and not self.trace else 1
 
     def weight(self) -> Node:
         """What a basket `b` adds to a count."""

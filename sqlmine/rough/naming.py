@@ -18,7 +18,7 @@ def local_to(table: DecisionTable, records: Records, key: Attribute, value: obje
     rank = inline(
         "rank",
         "SELECT MAX(rank) FROM $d AS d WHERE value = $value",
-        d=table.dictionary(key),
+        d=key.entries(),
         value=typed(value, key.column),
     )
     asked = inline(

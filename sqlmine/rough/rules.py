@@ -164,7 +164,7 @@ class _RoughRules:
         listed = query(
             "rough/rules/local_reducts",
             rows=table.rows,
-            names=table.dictionary(key),
+            names=key.entries(),
             rank=column(key.coded, "e"),
             packed=packing.packed(),
             records=records,

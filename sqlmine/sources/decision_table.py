@@ -61,6 +61,13 @@ class Attribute:
     def is_ordered(self) -> bool:
         return self.column.kind not in (Kind.TEXT, Kind.BOOLEAN)
 
+    def entries(self) -> Query:
+        """Each `rank` with its `value`."""
+        template = "SELECT rank, $slot AS value FROM $d WHERE attribute = $index"
+        return inline(
+            "entries", template, d=self.dictionary, index=self.index, slot=column(_slot(self.column))
+        )
+
     @property
     def identifies_rows(self) -> bool:
         """Whether it looks like a key or free text, which would fit the examples and nothing else."""
@@ -136,32 +143,18 @@ class DecisionTable:
         self.rows = self._coded(attributes)
 
     def _coded(self, attributes: Sequence[Attribute]) -> Table:
-        rows, done = self.examples.rows, 0
-        for batch in _batches(attributes):
-            carried = [each.coded for each in attributes[:done]] + [
-                f"v{each.index}" for each in attributes[done + len(batch) :]
-            ]
-            ranks = [named(column("rank", f"d{each.index}"), each.coded) for each in batch]
-            select = exp.select(*ranks, *columns([*carried, "label", "weight"], "e")).from_(
-                rows.node().as_("e")
-            )
-            for each in batch:
-                entries = inline(
-                    "entries",
-                    "SELECT * FROM $d WHERE attribute = $index",
-                    d=each.dictionary,
-                    index=each.index,
-                )
-                same = column(_slot(each.column), f"d{each.index}").eq(column(f"v{each.index}", "e"))
-                select.join(node(entries), on=same, join_type="left", join_alias=f"d{each.index}", copy=False)
-            previous, rows, done = (
-                rows,
-                self.workspace.store(as_query("code_rows", select)),
-                done + len(batch),
-            )
-            if previous != self.examples.rows:
-                self.workspace.drop(previous)
-        return rows
+        """A wide table is coded in strips, which are joined again by a number for each row."""
+        store, rows = self.workspace.store, self.examples.rows
+        if len(attributes) <= _BATCH:
+            return store(_ranks(rows, attributes, ["label", "weight"]))
+        numbered = store(inline("number_rows", "SELECT *, ROW_KEY() AS row_id FROM $rows", rows=rows))
+        strips = [store(_ranks(numbered, batch, ["row_id"])) for batch in _batches(attributes)]
+        whole = exp.select(*self.columns, "label", "weight").from_(numbered.node())
+        for strip in strips:
+            whole.join(strip.node(), using="row_id", copy=False)
+        coded = store(as_query("code_rows", whole))
+        self.workspace.drop(numbered, *strips)
+        return coded
 
     @property
     def columns(self) -> list[Node]:
@@ -191,14 +184,18 @@ class DecisionTable:
         rows = rows or inline("rows", whole, codes=self.codes(), rows=self.rows)
         return query("sources/tables/count_values", rows=rows, stride=self.stride)
 
-    def dictionary(self, of: Attribute) -> Query:
-        """One attribute's `rank` and `value`."""
-        template = "SELECT rank, $slot AS value FROM $d WHERE attribute = $index"
-        return inline("dictionary", template, d=of.dictionary, index=of.index, slot=column(_slot(of.column)))
-
     def values(self, wanted: Collection[tuple[int, int]]) -> dict[tuple[int, int], Any]:
         """The user's value for each (attribute, rank)."""
         return look_up(self.workspace, [(self.attributes[index], rank) for index, rank in wanted])
+
+
+def _ranks(rows: Table, attributes: Sequence[Attribute], carried: list[str]) -> Query:
+    ranks = [named(column("rank", f"d{each.index}"), each.coded) for each in attributes]
+    select = exp.select(*ranks, *columns(carried, "e")).from_(rows.node().as_("e"))
+    for each in attributes:
+        same = column("value", f"d{each.index}").eq(column(f"v{each.index}", "e"))
+        select.join(node(each.entries()), on=same, join_type="left", join_alias=f"d{each.index}", copy=False)
+    return as_query("code_rows", select)
 
 
 def look_up(workspace: Workspace, wanted: Collection[tuple[Attribute, int]]) -> dict[tuple[int, int], Any]:
