@@ -11,6 +11,7 @@ import duckdb
 import sqlmine
 from benchmarks.harness import DATA, chosen, header, ratio, row, stopwatch, summarise
 from benchmarks.outside import Fit, python_peer, weka, write_arff
+from tests.support.faults import watching
 
 
 @dataclass(frozen=True)
