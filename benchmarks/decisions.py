@@ -118,10 +118,8 @@ def sweep():
         "min_interest": [1.1, 1.5],
     }
     with exported(journey(item="product_type")) as (path, _):
-        us, once = (
-            measure(call, path, "sweep", "rules", settings),
-            measure(call, path, "association_rules", "rules", loosest),
-        )
+        us = measure(call, path, "sweep", "rules", settings)
+        once = measure(call, path, "association_rules", "rules", loosest)
     row(f"A sweep of 20 settings, {us.answer[0]:,} rules", us, "its loosest run", once, ratio(once, us))
 
 

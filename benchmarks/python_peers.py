@@ -25,11 +25,9 @@ def orange_cn2(training, testing):
 def wittgenstein(training, testing):
     from wittgenstein import RIPPER
 
-    rare, model, started = (
-        training["class"].value_counts().idxmin(),
-        RIPPER(random_state=1),
-        time.perf_counter(),
-    )
+    rare = training["class"].value_counts().idxmin()
+    model = RIPPER(random_state=1)
+    started = time.perf_counter()
     model.fit(training, class_feat="class", pos_class=rare)
     seconds, predicted = time.perf_counter() - started, model.predict(testing.drop(columns="class"))
     return seconds, 100 * ((testing["class"] == rare) == predicted).mean(), len(model.ruleset_) + 1

@@ -18,11 +18,9 @@ chance = random.Random(1)
 
 
 def customer(number):
-    plan, visits, complaints = (
-        chance.choice(["free", "basic", "pro"]),
-        chance.randrange(12),
-        chance.randrange(4),
-    )
+    plan = chance.choice(["free", "basic", "pro"])
+    visits = chance.randrange(12)
+    complaints = chance.randrange(4)
     leaves = (plan == "free" and visits < 3) or (complaints == 3 and visits < 8)
     return (
         number,

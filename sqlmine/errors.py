@@ -34,7 +34,10 @@ class QueryError(SqlmineError):
     """The engine failed on a statement: `sql` is the statement, `cause` the engine's words."""
 
     def __init__(self, engine: str, step: str, sql: str, cause: str) -> None:
-        self.engine, self.step, self.sql, self.cause = engine, step, redact(sql), redact(cause)
+        self.engine = engine
+        self.step = step
+        self.sql = redact(sql)
+        self.cause = redact(cause)
         summary = cause.strip().partition("\n")[0]
         super().__init__(f"{engine} failed at the step '{step}': {summary}")
 

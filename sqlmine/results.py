@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -53,6 +53,10 @@ def recorded(arguments: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def _plain(value: object) -> object:
+    return list(value) if isinstance(value, Collection) else str(value)
+
+
 @dataclass
 class Run:
     """The one row of `<into>_run`. Its dictionaries and lists are stored as JSON."""
@@ -68,7 +72,7 @@ class Run:
 
     def to_row(self) -> Row:
         def text(value: object) -> str:
-            return json.dumps(value, ensure_ascii=False, default=str)
+            return json.dumps(value, ensure_ascii=False, default=_plain)
 
         skipped = {cause: rows for cause, rows in self.rows_skipped.items() if rows}
         facts = (
@@ -115,7 +119,8 @@ class Result:
     @classmethod
     def publish(cls, workspace: Workspace, run: Run) -> Self:
         """Publish what the workspace has staged, with its `_run`."""
-        run.tables, run.seconds = workspace.staged, round(time.perf_counter() - workspace.started, 3)
+        run.tables = workspace.staged
+        run.seconds = round(time.perf_counter() - workspace.started, 3)
         row = run.to_row()
         workspace.stage(RUN, workspace.values(RUN, _RUN_COLUMNS, [row]))
         tables = workspace.publish()

@@ -57,10 +57,8 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         """The rows with their classes, and the name of that column."""
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        frame, classes = (
-            self._frame(X, reset=True),
-            column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True),
-        )
+        frame = self._frame(X, reset=True)
+        classes = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
         check_consistent_length(frame, classes)
         check_classification_targets(classes)
         target = _unused(str(getattr(y, "name", None) or "y"), frame)

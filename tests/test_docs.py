@@ -61,8 +61,8 @@ def test_links_lead_somewhere(page):
 def test_a_command_is_documented_and_has_its_functions_keywords(name):
     assert f"`{name}`" in PAGES["docs/commands.md"]
     assert f"  sqlmine {name} " in command(f"{name} --help").stdout
-    if function := getattr(sqlmine, FUNCTIONS.get(name, name.replace("-", "_")), None):
-        keywords = inspect.signature(function).parameters.keys() - {"others"}
+    if (function := FUNCTIONS.get(name, name.replace("-", "_"))) in sqlmine.__all__:
+        keywords = inspect.signature(getattr(sqlmine, function)).parameters.keys() - {"others"}
         assert keywords <= {each.name for each in main.commands[name].params}
 
 

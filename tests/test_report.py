@@ -75,14 +75,10 @@ def test_search_sort_and_filter(view):
 
 
 def test_every_kind_of_result(view):
-    rows, patients = (
-        pd.concat(frame(BASKETS).assign(shop=shop) for shop in (SCRIPT, None)),
-        PATIENTS.replace("long", SCRIPT),
-    )
-    swept, model = (
-        sqlmine.sweep(rows, **LONG, by="shop", min_confidence=[0.5, 0.9]),
-        sqlmine.one_r(patients, target="stay"),
-    )
+    rows = pd.concat(frame(BASKETS).assign(shop=shop) for shop in (SCRIPT, None))
+    patients = PATIENTS.replace("long", SCRIPT)
+    swept = sqlmine.sweep(rows, **LONG, by="shop", min_confidence=[0.5, 0.9])
+    model = sqlmine.one_r(patients, target="stay")
     results = [
         swept.evaluate(rows[:4]),
         sqlmine.frequent_itemsets(rows, **LONG),

@@ -46,10 +46,8 @@ def test_scikit_learns_own_checks(estimator, exceptions):
     [(RipperClassifier(), sqlmine.ripper), (CN2Classifier(ordered=False, max_rules=6), sqlmine.cn2)],
 )
 def test_an_estimator_is_its_function_and_pickles(estimator, function):
-    rows, new = (
-        planted_frame(300, noise=0.2, missing=0.1),
-        planted_frame(100, seed=2, missing=0.1).drop(columns="y"),
-    )
+    rows = planted_frame(300, noise=0.2, missing=0.1)
+    new = planted_frame(100, seed=2, missing=0.1).drop(columns="y")
     model = function(rows, target="y", **estimator.get_params())
     restored = pickle.loads(pickle.dumps(estimator.fit(rows.drop(columns="y"), rows.y)))
     assert (str(restored.rules_), restored.to_sql()) == (model.text(), model.to_sql())

@@ -26,7 +26,7 @@ def why_nothing(found: Found, request: Request, constraints: Constraints) -> str
     sizes = [level.size for level in apriori.levels if level.count]
     if not apriori.baskets.count:
         return "There are no baskets: the source is empty, or none of its rows has a key and an item."
-    if not constraints.required and len(sizes) < (2 if rules else 1):
+    if not constraints.keywords and len(sizes) < (2 if rules else 1):
         return _why_no_itemsets(apriori, 2 if rules else 1)
     if rules and asked and not rules.count:
         loosest = replace(asked.search, min_confidence=Fraction(0), max_rhs=1, max_rules=sys.maxsize // 8)

@@ -43,7 +43,8 @@ _OUR_COLUMNS = {
 
 def mine(workspace: Workspace, request: Request, run: Run) -> tuple[Baskets, Table]:
     """Returns the baskets, and the staged table of answers."""
-    given, lines = request.given, open_lines(workspace, request.given["source"], request.layout)
+    given = request.given
+    lines = open_lines(workspace, request.given["source"], request.layout)
     names = None if given.get("names") is None else read_names(workspace, given["names"])
     hierarchy = None if given["hierarchy"] is None else read_hierarchy(workspace, given["hierarchy"], lines)
     if hierarchy:

@@ -28,7 +28,9 @@ class Rules:
         self, apriori: Apriori, search: RuleSearch, constraints: Constraints, names: Table | None = None
     ) -> None:
         self._workspace, self._baskets, self._search = apriori.workspace, apriori.baskets, search
-        self._constraints, self._subsets, itemsets = constraints, apriori.subsets(), apriori.itemsets()
+        self._constraints = constraints
+        self._subsets = apriori.subsets()
+        itemsets = apriori.itemsets()
         if names:
             text = binary_text(item_column(self._workspace, self._baskets.items))
             itemsets = query("association/rules/name_itemsets", itemsets=itemsets, names=names, text=text)

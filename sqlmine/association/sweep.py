@@ -20,7 +20,7 @@ from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import Node, all_of, case, column, columns, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, suggest
 from sqlmine.results import Run, recorded
 from sqlmine.sources.columns import refuse_collisions
 
@@ -63,6 +63,9 @@ def sweep(
         raise SqlmineError(
             "A sweep takes no `top`, `max_p` or `only='maximal'`: they depend on the thresholds."
         )
+    signature = inspect.signature(association_rules)
+    for unknown in others.keys() - signature.parameters.keys():
+        raise SqlmineError(f"A sweep has no argument {unknown!r}.{suggest(unknown, signature.parameters)}")
     supports = [Threshold.of(*pair) for pair in product(several(min_support), several(min_count))]
     confidences = [exact("min_confidence", each, most=1) for each in several(min_confidence)]
     lifts = [float(exact("min_lift", each)) for each in several(min_lift)]
@@ -80,9 +83,7 @@ def sweep(
     ]
     loosest = min(supports, key=lambda each: (each.share, each.count))
     support = {"min_support": loosest.share} if loosest.share else {"min_count": loosest.count}
-    call = inspect.signature(association_rules).bind(
-        source, min_confidence=min(confidences), **support, **others
-    )
+    call = signature.bind(source, min_confidence=min(confidences), **support, **others)
     call.apply_defaults()
     request = Request.of(call.arguments)
 

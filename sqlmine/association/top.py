@@ -59,10 +59,8 @@ def seek_threshold(
 
 
 def _within(request: Request, allowance: int) -> Request:
-    search, rules = (
-        replace(request.search, max_itemsets=min(request.search.max_itemsets, allowance)),
-        request.rules,
-    )
+    search = replace(request.search, max_itemsets=min(request.search.max_itemsets, allowance))
+    rules = request.rules
     if rules:
         rules = replace(
             rules, search=replace(rules.search, max_rules=min(rules.search.max_rules, _GROWTH * allowance))

@@ -47,10 +47,8 @@ class Cn2:
         listed = inline(
             "list_codes", "SELECT *, $codes AS codes FROM $rows", codes=table.codes(), rows=table.rows
         )
-        everything, search = (
-            Uncovered(table.workspace, table.workspace.store(listed)),
-            _BeamSearch(self, table),
-        )
+        everything = Uncovered(table.workspace, table.workspace.store(listed))
+        search = _BeamSearch(self, table)
         labels = sorted(range(len(table.examples.classes)), key=table.examples.class_sizes.__getitem__)
         learnt: list[tuple[Conjunction, int]] = []
         for label in [None] if self.ordered else labels:
@@ -131,10 +129,8 @@ class _BeamSearch:
         return ratio >= self._critical
 
     def _specialise(self, beam: list[_Complex], uncovered: Uncovered, label: int | None) -> list[_Complex]:
-        table, template = (
-            self._table,
-            "SELECT $part AS part, label, weight, codes FROM $rows AS r WHERE $covers",
-        )
+        table = self._table
+        template = "SELECT $part AS part, label, weight, codes FROM $rows AS r WHERE $covers"
         parts = [
             inline("beam", template, part=part, rows=uncovered.rows, covers=covers(member.conditions))
             for part, member in enumerate(beam)

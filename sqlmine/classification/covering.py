@@ -41,7 +41,10 @@ class Uncovered:
         if sum(length for _, length in self._pending) > _MOST_PENDING_CONDITIONS:
             stored = self.workspace.store(self.rows)
             self.__exit__(None)
-            self._stored, self._is_ours, self._pending, self.rows = stored, True, [], select_all(stored)
+            self._stored = stored
+            self._is_ours = True
+            self._pending = []
+            self.rows = select_all(stored)
 
     def __enter__(self) -> Uncovered:
         return self

@@ -1,29 +1,28 @@
-"""Turn numbers into labelled bins: by width, by frequency, at given cuts, or by Fayyad and Irani (1993)."""
+"""The public function that turns numbers into labelled bins."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import inf, isfinite, log2
-from typing import Any, TypeAlias
+from math import inf, isfinite
+from typing import Any
 
 from sqlmine.arguments import Names, one_of, whole
 from sqlmine.classification.bins import Bins, bin_of
+from sqlmine.classification.cut_points import Cuts, equal_frequency, equal_width, fayyad_irani, midpoints
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import connection_for
-from sqlmine.engines.queries import inline, query, sql
+from sqlmine.engines.queries import inline
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run, recorded
-from sqlmine.sources.cuts import Cut, best_cuts, entropy, mean_entropy
-from sqlmine.sources.decision_table import Attribute, DecisionTable, look_up, profile, without_identifiers
-from sqlmine.sources.examples import UNIT, Examples, Roles, read_examples
-from sqlmine.sources.values import between, normalised
+from sqlmine.sources.decision_table import Attribute, profile, without_identifiers
+from sqlmine.sources.examples import Examples, Roles, read_examples
+from sqlmine.sources.values import normalised
 
 METHODS = ("width", "frequency", "cuts", "mdl")
 MAX_BINS = 1_000
-_Cuts: TypeAlias = dict[Attribute, list[float]]
 _BIN_COLUMNS = schema(
     attribute="TEXT",
     bin="INT",
@@ -84,14 +83,14 @@ def discretize(
         if given is not None:
             cuts = dict.fromkeys(attributes, given)
         elif method == "width":
-            cuts = {each: _equal_width(examples, each, count) for each in attributes}
+            cuts = {each: equal_width(examples, each, count) for each in attributes}
         else:
             ranks = (
-                _fayyad_irani(examples, attributes)
+                fayyad_irani(examples, attributes)
                 if method == "mdl"
-                else _equal_frequency(examples, attributes, count)
+                else equal_frequency(examples, attributes, count)
             )
-            cuts = _midpoints(examples, ranks, closed)
+            cuts = midpoints(examples, ranks, closed)
         rows = _bin_rows(examples, cuts, closed, labels)
         workspace.stage("bins", workspace.values("bins", _BIN_COLUMNS, rows))
         examples.record(run)
@@ -116,75 +115,8 @@ def _numeric(examples: Examples) -> list[Attribute]:
     return [each for each in profile(examples) if each.column.kind.is_number]
 
 
-def _equal_width(examples: Examples, of: Attribute, bins: int) -> list[float]:
-    template = "SELECT MIN(number), MAX(number) FROM $d WHERE attribute = $index AND ABS(number) < $infinity"
-    low, high = examples.workspace.fetch_row(
-        inline("range", template, d=of.dictionary, index=of.index, infinity=inf)
-    )
-    steps = range(1, bins) if low != high else ()
-    return sorted({float(f"{low + (high - low) * step / bins:.14g}") for step in steps})
-
-
-def _equal_frequency(
-    examples: Examples, attributes: list[Attribute], bins: int
-) -> dict[Attribute, list[int]]:
-    """Equal values stay together, so a column can get fewer bins than were asked for."""
-
-    def ranks(of: Attribute) -> list[int]:
-        asked = query(
-            "classification/discretize/equal_frequency",
-            dictionary=of.dictionary,
-            attribute=of.index,
-            bins=bins,
-            known=of.known,
-        )
-        return [rank for (rank,) in examples.workspace.fetch(asked)]
-
-    return {each: ranks(each) if each.known else [] for each in attributes}
-
-
-def _fayyad_irani(examples: Examples, attributes: list[Attribute]) -> dict[Attribute, list[int]]:
-    """Cut every open interval at its best point, for as long as the cut pays for itself."""
-    table, workspace = DecisionTable(examples, attributes), examples.workspace
-    counts, ranks = workspace.store(table.count_values()), {each: list[int]() for each in attributes}
-    intervals = [(each.index, 1, each.size) for each in attributes]
-    while intervals:
-        columns = schema(part="INT", attribute="INT", first_rank="INT", last_rank="INT")
-        listed = workspace.values(
-            "intervals", columns, [(part, *each) for part, each in enumerate(intervals)]
-        )
-        parts = query("classification/discretize/count_intervals", counts=counts, intervals=listed)
-        halves = []
-        for (part, index), cut in best_cuts(table, parts, large_enough=sql("TRUE")).items():
-            if _pays(cut):
-                ranks[table.attributes[index]].append(cut.rank)
-                halves += [(index, intervals[part][1], cut.rank), (index, cut.next_rank, intervals[part][2])]
-        intervals = halves
-    return ranks
-
-
-def _pays(cut: Cut) -> bool:
-    """The minimum description length criterion."""
-    whole, below, above = (+counts for counts in (cut.below + cut.above, cut.below, cut.above))
-    rows, gain = whole.total() / UNIT, entropy(whole.values()) - mean_entropy([below, above])
-    coding = [len(counts) * entropy(counts.values()) for counts in (whole, below, above)]
-    return gain > (log2(rows - 1) + log2(3 ** len(whole) - 2) - (coding[0] - coding[1] - coding[2])) / rows
-
-
-def _midpoints(examples: Examples, ranks: Mapping[Attribute, list[int]], closed: str) -> _Cuts:
-    values = look_up(
-        examples.workspace, [(each, rank + step) for each in ranks for rank in ranks[each] for step in (0, 1)]
-    )
-
-    def cut(of: Attribute, rank: int) -> float:
-        low, high = values[of.index, rank], values[of.index, rank + 1]
-        return float(between(low, high, of.column, fallback=low if closed == "right" else high))
-
-    return {each: sorted({cut(each, rank) for rank in ranks[each]}) for each in ranks}
-
-
 def _bin_rows(
-    examples: Examples, cuts: _Cuts, closed: str, labels: Sequence[str] | None
+    examples: Examples, cuts: Cuts, closed: str, labels: Sequence[str] | None
 ) -> list[tuple[Any, ...]]:
     rows = []
     for each, points in cuts.items():

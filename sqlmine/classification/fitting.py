@@ -104,10 +104,8 @@ def _coverage(
             list=matching_rules(rules, tests),
             rows=examples.rows,
         )
-        rows, owners = (
-            matching,
-            sql("CASE WHEN ARRAY_LENGTH(rules) > 0 THEN rules ELSE [$none] END", none=len(rules)),
-        )
+        rows = matching
+        owners = sql("CASE WHEN ARRAY_LENGTH(rules) > 0 THEN rules ELSE [$none] END", none=len(rules))
     else:
         first = ((tests(rule.conditions), position) for position, rule in enumerate(rules))
         rows, owners = select_all(examples.rows), node([case(first, len(rules))])

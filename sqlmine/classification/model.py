@@ -179,7 +179,8 @@ class Model(Result):
         )
 
     def title(self) -> str:
-        rules, target = counted(self.run.summary["rules"], "rule"), self.run.summary["target"]["name"]
+        rules = counted(self.run.summary["rules"], "rule")
+        target = self.run.summary["target"]["name"]
         return f"{rules} and a default for {target!r}, by {self.run.kind}"
 
     def text(self) -> str:

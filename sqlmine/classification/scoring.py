@@ -82,7 +82,8 @@ def confusion(
     """How many rows have each (actual, predicted) pair of classes."""
     target = rule_list.target
     opened = open_for(workspace, source, [*rule_list.attributes, target])
-    value_of, most = reader([*rule_list.attributes, target], opened.columns), 100 * MAX_CLASSES
+    value_of = reader([*rule_list.attributes, target], opened.columns)
+    most = 100 * MAX_CLASSES
     model = Expressions(rule_list, Tests(value_of, workspace.engine))
     asked = query(
         "classification/model/count_confusion",

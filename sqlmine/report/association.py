@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
-from statistics import fmean
-from typing import Any
+from collections.abc import Iterator
 
-from plotly.graph_objects import Bar, Figure, Heatmap, Scatter
+from plotly.graph_objects import Bar, Figure, Scatter
 
 from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
-from sqlmine.engines.queries import columns, inline, query
-from sqlmine.report.drawing import AMBER, BLUE, BLUES, GREY, figure, hover, label, rows_down, ticks
-from sqlmine.report.sections import Chart, Listing, Record, Rows, fetch
-from sqlmine.report.values import readable
+from sqlmine.engines.queries import inline
+from sqlmine.report.drawing import AMBER, BLUE, GREY, figure, hover
+from sqlmine.report.rule_charts import funnel, graph, groups_side_by_side, scatter, sentence
+from sqlmine.report.sections import Chart, Listing, Rows, fetch
 
-_GRAPH_RULES, _GRAPH_ITEMS, _GROUPS, _COMPARED_RULES, _SETTINGS = 15, 10, 12, 8, 40
+_SETTINGS = 40
 
 
 def itemsets(result: FrequentItemsets) -> Iterator[Chart | Listing]:
     rows = Rows.of(result, "itemsets")
-    yield _funnel(result)
+    yield funnel(result)
     yield Listing("Itemsets", rows, _led_by("items", result), filters=["size", "count"])
 
 
@@ -30,12 +26,12 @@ def rules(result: AssociationRules) -> Iterator[Chart | Listing]:
     if isinstance(result, Sweep):
         yield from _sweep(result)
     if rows.records:
-        yield _scatter(rows)
-        yield _graph(rows)
-    yield _funnel(result)
+        yield scatter(rows)
+        yield graph(rows)
+    yield funnel(result)
     if result.by and rows.records:
-        yield _groups(result)
-    yield Listing("Rules", rows, _led_by("rule", result), _sentence, ["count", "confidence", "lift"])
+        yield groups_side_by_side(result)
+    yield Listing("Rules", rows, _led_by("rule", result), sentence, ["count", "confidence", "lift"])
 
 
 def recounted(result: RecountedRules) -> Iterator[Chart | Listing]:
@@ -51,185 +47,12 @@ def recounted(result: RecountedRules) -> Iterator[Chart | Listing]:
     same = Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY}, hoverinfo="skip")
     drawn = figure(same, points, x="Confidence when mined", y="Confidence now", showlegend=False)
     yield Chart("scatter", "Do the rules still hold?", "A rule below the line has weakened.", drawn)
-    yield Listing("Rules", rows, _led_by("rule", result), _sentence, ["count", "confidence", "lift"])
+    yield Listing("Rules", rows, _led_by("rule", result), sentence, ["count", "confidence", "lift"])
 
 
 def _led_by(name: str, result: FrequentItemsets | RecountedRules) -> list[str]:
     shown = result.preview(0)[0] if result.headline else [*result.by, *AssociationRules.headline]
     return list(dict.fromkeys([name, *shown]))
-
-
-def _sides(rule: Record) -> tuple[list[str], list[str]]:
-    """From the readable rule, which may have names in place of the items, unless an item holds its marks."""
-    spelt = [side.split(", ") for side in rule["rule"][1:-1].split("} => {")]
-    is_clear = [len(side) for side in spelt] == [len(rule["lhs"]), len(rule["rhs"])]
-    return (spelt[0], spelt[1]) if is_clear else ([*map(str, rule["lhs"])], [*map(str, rule["rhs"])])
-
-
-def _sentence(rule: Record) -> str:
-    lhs, rhs = (" and ".join(side) for side in _sides(rule))
-    if not rule["lhs_count"]:
-        return f"No basket holds {lhs}."
-    return (
-        f"Of the {rule['lhs_count']:,} baskets with {lhs}, {rule['count']:,} ({rule['confidence']:.0%}) "
-        f"also hold {rhs}, against {rule['rhs_count'] / rule['baskets']:.1%} of all {rule['baskets']:,}."
-    )
-
-
-def _scatter(rows: Rows) -> Chart:
-    weakest_first = sorted(rows.records, key=lambda rule: rule["lift"])
-    points = Scatter(
-        x=[rule["support"] for rule in weakest_first],
-        y=[rule["confidence"] for rule in weakest_first],
-        text=[f"{hover(rule['rule'])}<br>lift {rule['lift']:.3g}" for rule in weakest_first],
-        mode="markers",
-        hoverinfo="text",
-        marker={
-            "color": [rule["lift"] for rule in weakest_first],
-            "colorscale": BLUES,
-            "size": 7,
-            "colorbar": {"title": {"text": "Lift"}, "thickness": 10, "outlinewidth": 0},
-        },
-    )
-    drawn = figure(
-        points, x="Support", y="Confidence", xaxis={"tickformat": "~%"}, yaxis={"tickformat": "~%"}
-    )
-    return Chart(
-        "scatter",
-        "Support against confidence",
-        "Each rule of the table below. Darker is a higher lift.",
-        drawn,
-    )
-
-
-def _graph(rows: Rows) -> Chart:
-    """In three columns, since items that many rules share would pull a free layout into a knot."""
-    strongest = list({rule["rule"]: rule for rule in rows.records}.values())[:_GRAPH_RULES]
-    strongest.sort(key=lambda rule: _sides(rule)[::-1])
-    heights = _spread(range(len(strongest)))
-    traces, axes = [], list[dict[str, Any]]()
-    for side, x in ((0, -1), (1, 1)):
-        links = [
-            (item, heights[number])
-            for number, rule in enumerate(strongest)
-            for item in _sides(rule)[side][:_GRAPH_ITEMS]
-        ]
-        items = dict.fromkeys(item for item, _ in links)
-        places = _spread(sorted(items, key=lambda item: fmean(y for other, y in links if other == item)))
-        lines = {
-            "x": [x, 0, None] * len(links),
-            "y": [*chain.from_iterable((places[item], y, None) for item, y in links)],
-        }
-        traces.append(Scatter(**lines, mode="lines", line={"color": GREY, "width": 1}, hoverinfo="skip"))
-        traces.append(
-            Scatter(
-                x=[x] * len(places),
-                y=[*places.values()],
-                mode="markers",
-                marker={"color": BLUE},
-                hoverinfo="skip",
-            )
-        )
-        axes.append({"tickvals": [*places.values()], "ticktext": [label(item, 18) for item in places]})
-    dots = {
-        "color": AMBER,
-        "size": [rule["lift"] for rule in strongest],
-        "sizeref": max(rows.column("lift")) / 14,
-        "opacity": 1,
-    }
-    texts = [f"{hover(rule['rule'])}<br>lift {rule['lift']:.3g}" for rule in strongest]
-    traces.append(
-        Scatter(
-            x=[0] * len(heights),
-            y=[*heights.values()],
-            yaxis="y2",
-            mode="markers",
-            marker=dots,
-            text=texts,
-            hoverinfo="text",
-        )
-    )
-    common = {
-        "range": [1, 0],
-        "showgrid": False,
-        "zeroline": False,
-        "automargin": True,
-        "tickfont": {"size": 11},
-    }
-    drawn = figure(
-        *traces,
-        showlegend=False,
-        xaxis={"visible": False, "range": [-1.1, 1.1]},
-        yaxis=axes[0] | common,
-        yaxis2=axes[1] | common | {"overlaying": "y", "side": "right"},
-        height=max(340, 15 * max(len(axis["tickvals"]) for axis in axes)),
-    )
-    return Chart(
-        "graph",
-        "The strongest rules",
-        "Each dot is a rule, from its left side to its right. Larger is a higher lift.",
-        drawn,
-    )
-
-
-def _spread(things: Sequence[Any]) -> dict[Any, float]:
-    return {each: (position + 0.5) / len(things) for position, each in enumerate(things)}
-
-
-def _funnel(result: FrequentItemsets) -> Chart:
-    template = "SELECT size, SUM(joined), SUM(counted), SUM(frequent) FROM $t GROUP BY size ORDER BY size"
-    levels = fetch(result, inline("levels", template, t=result.stored("levels")))
-    bars = (
-        Bar(
-            name=name,
-            x=[level[0] for level in levels],
-            y=[int(level[n]) for level in levels],
-            marker={"color": colour},
-        )
-        for n, (name, colour) in enumerate(
-            [("Joined", GREY), ("Counted", BLUES[1]), ("Frequent", BLUES[2])], 1
-        )
-    )
-    drawn = figure(
-        *bars,
-        x="Items in the set",
-        y="Sets",
-        xaxis={"dtick": 1, "showgrid": False},
-        yaxis={"type": "log", "dtick": 1},
-    )
-    return Chart(
-        "levels", "The search, level by level", "Candidates are joined, pruned, counted and kept.", drawn
-    )
-
-
-def _groups(result: AssociationRules) -> Chart:
-    asked = query(
-        "report/compare_groups",
-        rules=result.stored("rules"),
-        by=columns(result.by),
-        groups=_GROUPS,
-        most=_COMPARED_RULES,
-    )
-    lifts: dict[str, dict[str, float]] = defaultdict(dict)
-    for rule, lift, *group in fetch(result, asked):
-        lifts[rule][", ".join("NULL" if value is None else readable(value) for value in group)] = lift
-    groups = sorted({group for each in lifts.values() for group in each})
-    cells = Heatmap(
-        z=[[each.get(group) for group in groups] for each in lifts.values()],
-        text=[[hover(rule)] * len(groups) for rule in lifts],
-        colorscale=BLUES,
-        texttemplate="%{z:.3~r}",
-        hoverinfo="text",
-        showscale=False,
-        xgap=2,
-        ygap=2,
-    )
-    drawn = figure(cells, xaxis=ticks(groups, 14) | {"side": "top"}, yaxis=rows_down(list(lifts))["yaxis"])
-    drawn.update_yaxes(
-        ticktext=["<br>⇒ ".join(map(label, rule.split(" => ", 1))) for rule in lifts], tickfont={"size": 11}
-    )
-    caption = f"The lift of the rules that the most groups share, in up to {_GROUPS} of the largest groups."
-    return Chart("groups", f"By {', '.join(result.by)}", caption, drawn)
 
 
 def _sweep(result: Sweep) -> Iterator[Chart | Listing]:

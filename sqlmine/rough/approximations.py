@@ -39,6 +39,8 @@ def approximations(
     """
     run = Run("approximations", recorded(locals()))
     beta = exact("precision", precision, most=1)
+    if target is None:
+        raise SqlmineError("`target` must name the column whose classes are to be approximated.")
     if beta <= Fraction(1, 2):
         raise SqlmineError(f"`precision` must be above 0.5, not {precision}.")
     with open_workspace(connection_for(source, con), into, ["blocks", "classes", "run"]) as workspace:

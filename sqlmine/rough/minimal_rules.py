@@ -52,12 +52,10 @@ def minimal_rules(
             return [(concept, patterns.of_codes(codes)) for concept, codes in sorted(rules)]
         if size:
             growing = inline("growing", "SELECT * FROM $level WHERE outsiders > 0", level=level)
-            spent, members = (
-                members,
-                stored(
-                    query("rough/rules/narrow_members", members=members, conjunctions=growing, **common),
-                    MEMBERS_PER_RULE,
-                ),
+            spent = members
+            members = stored(
+                query("rough/rules/narrow_members", members=members, conjunctions=growing, **common),
+                MEMBERS_PER_RULE,
             )
             workspace.drop(spent)
         size += 1

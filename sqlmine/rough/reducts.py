@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
@@ -10,19 +9,18 @@ from itertools import islice
 from sqlmine.arguments import Names, Number, exact, one_of, optional_whole, whole
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import connection_for
-from sqlmine.engines.queries import query
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run, recorded
 from sqlmine.rough.advice import useless_columns
-from sqlmine.rough.hitting_sets import members
-from sqlmine.rough.naming import local_to, record_names
+from sqlmine.rough.naming import local_to
 from sqlmine.rough.records import Records
 from sqlmine.rough.result import Reducts
 from sqlmine.rough.searches import COMPLETE, greedy
 from sqlmine.rough.sufficiency import Approximate, Budget, Exact
-from sqlmine.sources.decision_table import Attribute, DecisionTable, key_among, profile
+from sqlmine.rough.tables import stage_attributes, stage_classes, stage_trace
+from sqlmine.sources.decision_table import DecisionTable, key_among, profile
 from sqlmine.sources.examples import Roles, read_examples
 
 MAX_REDUCTS = 10_000
@@ -66,12 +64,11 @@ def reducts(
     """
     run = Run("reducts", recorded(locals()))
     one_of("method", method, [*COMPLETE, "greedy"])
-    loss, budget = exact("tolerance", tolerance, most=1), Budget(whole("max_reducts", max_reducts))
+    loss = exact("tolerance", tolerance, most=1)
+    budget = Budget(whole("max_reducts", max_reducts))
     kept = one_of("preserve", preserve or ("accuracy" if loss else "positive-region"), PRESERVED)
-    max_size, stop_after = (
-        optional_whole("max_size", max_size, least=0),
-        optional_whole("stop_after", stop_after),
-    )
+    max_size = optional_whole("max_size", max_size, least=0)
+    stop_after = optional_whole("stop_after", stop_after)
     is_exact = not loss and kept != "accuracy"
     if loss and kept == "generalised-decision":
         raise SqlmineError("`tolerance` goes with `preserve='accuracy'` or `preserve='positive-region'`.")
@@ -111,17 +108,13 @@ def reducts(
             workspace.values("reducts", schema(reduct_id="INT", attributes="TEXT[]", size="INT"), rows),
         )
         examples.record(run)
-        run.summary["dependency"] = _stage_attributes(
+        run.summary["dependency"] = stage_attributes(
             table, records, found, core, core if is_exact and tested is records else test.everything
         )
         if target:
-            words = records.packing.each_word("w#")
-            cells = query(
-                "rough/records/count_cells", records=records.rows, words=words, classes=examples.class_table()
-            )
-            workspace.stage("classes", query("rough/approximations/classes", cells=cells))
+            stage_classes(table, records)
         if trace:
-            _stage_trace(table, records, name, test, found)
+            stage_trace(table, records, name, test, found)
         run.notes = useless_columns(records.packing.attributes.values()) if target else []
         run.summary |= {
             "reducts": len(found),
@@ -150,52 +143,3 @@ def _search(
 
     sizes = range(core.bit_count(), max_size + 1) if shortest else [max_size]
     return next(filter(None, (list(up_to(size)) for size in sizes)), [])
-
-
-def _stage_attributes(
-    table: DecisionTable, records: Records, found: list[int], core: int, significant: int
-) -> float:
-    """Only the `significant` attributes can lower the dependency degree, which is returned."""
-    everything, examples = records.packing.everything, table.examples
-    sets = [everything, *(everything ^ member for member in members(significant))]
-    measures, total = records.measures(sets, of_outcomes=not examples.roles.target), sum(examples.class_sizes)
-    uses, positive = (
-        Counter(member for each in found for member in members(each)),
-        measures[everything].positive,
-    )
-    rows = [
-        (
-            each.name,
-            bool(member & core),
-            (positive - measures.get(everything ^ member, measures[everything]).positive) / total,
-            uses[member],
-            uses[member] / len(found) if found else None,
-        )
-        for member, each in records.packing.attributes.items()
-    ]
-    columns = schema(
-        attribute="TEXT", is_core="BOOLEAN", significance="DOUBLE", reducts="INT", share="DOUBLE"
-    )
-    table.workspace.stage("attributes", table.workspace.values("attributes", columns, rows))
-    return positive / total
-
-
-def _stage_trace(
-    table: DecisionTable, records: Records, key: Attribute | None, test: Exact, found: list[int]
-) -> None:
-    pairs, minimal = {each: sorted(conflict[:2]) for each, conflict in test.witnesses.items()}, set(found)
-    called = record_names(table, records, key, {number for pair in pairs.values() for number in pair})
-    rows = [
-        (
-            number,
-            records.packing.names(each),
-            each.bit_count(),
-            "reduct" if each in minimal else "sufficient" if is_sufficient else "insufficient",
-            *([called[number] for number in pairs[each]] if each in pairs else (None, None)),
-        )
-        for number, (each, is_sufficient) in enumerate(test.verdicts.items(), 1)
-    ]
-    columns = schema(
-        test_id="INT", attributes="TEXT[]", size="INT", fate="TEXT", first_record="TEXT", second_record="TEXT"
-    )
-    table.workspace.stage("trace", table.workspace.values("trace", columns, rows))

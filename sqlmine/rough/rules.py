@@ -91,18 +91,19 @@ class _RoughRules:
 
     def __call__(self, table: DecisionTable) -> Draft:
         key = key_among(table.examples, list(table.attributes.values()))
-        patterns, labels = Patterns(Records.of(table, "identity", key)), range(len(table.examples.classes))
+        patterns = Patterns(Records.of(table, "identity", key))
+        labels = range(len(table.examples.classes))
         if self.method == "all":
             concepts = table.workspace.values(
                 "concepts", schema(concept="INT"), [(label,) for label in labels]
             )
             found = self._all(patterns, concepts, in_approximation(self.kind, column("concept", "c")))
         else:
-            found, learn = (
-                [],
+            found = []
+            learn = (
                 partial(self._lem2, Lem2(patterns))
                 if self.method == "lem2"
-                else partial(self._blocks, patterns),
+                else partial(self._blocks, patterns)
             )
             for label in labels:
                 found += [
@@ -149,7 +150,8 @@ class _RoughRules:
             raise too_many_rules(self.max_rules)
         if not self.shorten:
             return [Pattern(packing.everything, record) for record in blocks]
-        order, outsiders = list(members(packing.everything)), patterns.where(sql("NOT $test", test=is_inside))
+        order = list(members(packing.everything))
+        outsiders = patterns.where(sql("NOT $test", test=is_inside))
         return list(dict.fromkeys(patterns.shortened([(record, order) for record in blocks], outsiders)))
 
     def _stage_local_reducts(self, table: DecisionTable, patterns: Patterns, key: Attribute) -> None:

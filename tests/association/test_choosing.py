@@ -360,3 +360,8 @@ def test_queries_do_not_grow_with_the_groups():
         return len(steps)
 
     assert queries(2) == queries(200)
+
+
+def test_a_result_emptied_by_constraints_says_so():
+    result = sqlmine.association_rules(frame(["ab"] * 2), **LONG, forbid={"a"})
+    assert ("passes `forbid`" in result.run.notes[0], result.run.parameters["forbid"]) == (True, ["a"])

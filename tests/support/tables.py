@@ -44,11 +44,9 @@ def planted(rows, seed=1, noise=0.0, missing=0.0):
     """`y` is 'a' if x > 0.65 and colour is red, else 'b' if n <= 2, else 'c'."""
     chance, made = Random(seed), []
     for _ in range(rows):
-        x, n, colour = (
-            round(chance.random(), 4),
-            chance.randrange(10),
-            chance.choice(["red", "green", "blue"]),
-        )
+        x = round(chance.random(), 4)
+        n = chance.randrange(10)
+        colour = chance.choice(["red", "green", "blue"])
         y = "a" if x > 0.65 and colour == "red" else "b" if n <= 2 else "c"
         cells = (
             None if chance.random() < missing else cell for cell in (x, n, colour, chance.random() < 0.5)

@@ -15,7 +15,8 @@ WITH tables AS (
     -- No term is more than this share of the one before it.
     CASE
       WHEN direction = 1
-      THEN CAST(lhs_count - count + 1 AS DOUBLE) * (rhs_count - count + 1) / count / (baskets - lhs_count - rhs_count + count)
+      THEN CAST(lhs_count - count + 1 AS DOUBLE) * (rhs_count - count + 1)
+        / count / (baskets - lhs_count - rhs_count + count)
       ELSE 1
     END AS decay
   FROM tables

@@ -1,6 +1,8 @@
 -- The growing $rows that a rule $covers so far. A bucket is the `codes` that agree on the bits of $mask.
 -- One row is one bucket that $is_wanted, with its weight and that of the class $label in it.
-SELECT $part AS part, code & $mask AS bucket, CAST(SUM(positive) AS BIGINT) AS positive, CAST(SUM(weight) AS BIGINT) AS total
+SELECT
+  $part AS part, code & $mask AS bucket,
+  CAST(SUM(positive) AS BIGINT) AS positive, CAST(SUM(weight) AS BIGINT) AS total
 FROM (
   SELECT UNNEST(codes) AS code, weight, CASE WHEN label = $label THEN weight ELSE 0 END AS positive
   FROM $rows AS r

@@ -1,6 +1,7 @@
--- Keep the $extensions of $size conditions in which every condition is needed: leaving it out lets in another outsider.
--- Each subset must so be among the $conjunctions one shorter. It is the parent, or one of the parent's subsets extended.
--- One row is one conjunction, numbered on from $last_id, with the ids of its subsets. With no outsiders it is a rule.
+-- Keep the $extensions of $size conditions in which every condition is needed: leaving it out lets in another
+-- outsider. Each subset must so be among the $conjunctions one shorter. It is the parent, or one of the parent's
+-- subsets extended. One row is one conjunction, numbered on from $last_id, with the ids of its subsets. With no
+-- outsiders it is a rule.
 WITH extensions AS (
   SELECT e.*, p.concept, p.codes, p.subsets
   FROM $extensions AS e

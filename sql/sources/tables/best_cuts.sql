@@ -18,7 +18,9 @@ WITH sides AS (
     COUNT(*) OVER (PARTITION BY part, attribute) AS tried,
     ROW_NUMBER() OVER (
       PARTITION BY part, attribute
-      ORDER BY FLOOR((below * LN(below / $unit) + above * LN(above / $unit) - purity) / (below + above) * 1e10 + 0.5), rank
+      ORDER BY
+        FLOOR((below * LN(below / $unit) + above * LN(above / $unit) - purity) / (below + above) * 1e10 + 0.5),
+        rank
     ) AS place
   FROM cuts
   WHERE below > 0 AND above > 0 AND $large_enough

@@ -12,7 +12,9 @@ WITH counts AS (
   SELECT
     part, attribute, rank, label, n,
     SUM(n) OVER (PARTITION BY part, attribute, label ORDER BY rank ROWS UNBOUNDED PRECEDING) AS up_to,
-    SUM(n) OVER (PARTITION BY part, attribute, label ORDER BY rank ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS onward
+    SUM(n) OVER (
+      PARTITION BY part, attribute, label ORDER BY rank ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING
+    ) AS onward
   FROM dense
   WHERE rank > 0
 )

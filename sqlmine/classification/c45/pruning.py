@@ -89,10 +89,8 @@ def _spare_condition(covered: tuple[float, float], extra: dict[int, tuple[float,
     without = {
         bit: (rows + more_rows, errors + more_errors) for bit, (more_rows, more_errors) in extra.items()
     }
-    limits, now = (
-        {bit: pessimistic_error(*counts) for bit, counts in without.items()},
-        pessimistic_error(rows, errors),
-    )
+    limits = {bit: pessimistic_error(*counts) for bit, counts in without.items()}
+    now = pessimistic_error(rows, errors)
     if any(limits[bit] <= now or (rows and f * rows <= errors * n) for bit, (n, f) in without.items()):
         return min(limits, key=limits.__getitem__)
     return None

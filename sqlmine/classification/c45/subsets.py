@@ -58,7 +58,8 @@ class _Subset:
         places = {rule: place for place, rule in enumerate(bits)}
         self._rules_of = [np.array([places[rule] for rule in matched], int) for matched, _ in patterns]
         self._weights = np.array([(each.total(), each.total() - each[label]) for _, each in patterns])
-        self._sizes, rules = np.array([*map(len, self._rules_of)]), np.concatenate(self._rules_of)
+        self._sizes = np.array([*map(len, self._rules_of)])
+        rules = np.concatenate(self._rules_of)
         by_rule = np.arange(len(patterns)).repeat(self._sizes)[rules.argsort(kind="stable")]
         self._patterns_of = np.split(by_rule, np.bincount(rules, minlength=len(bits)).cumsum())
         self._bits, self.is_member = np.array([*bits.values()]), np.zeros(len(bits), bool)
@@ -69,15 +70,11 @@ class _Subset:
         self._at_stake = np.array([self._weights[own].sum(axis=0) for own in self._patterns_of[:-1]])
 
     def flip(self, rule: int) -> None:
-        sign, own, stake = (
-            -1 if self.is_member[rule] else 1,
-            self._patterns_of[rule],
-            self._at_stake[rule].copy(),
-        )
-        others, other = (
-            self._holders[own] - self.is_member[rule],
-            self._holder[own] - rule * self.is_member[rule],
-        )
+        sign = -1 if self.is_member[rule] else 1
+        own = self._patterns_of[rule]
+        stake = self._at_stake[rule].copy()
+        others = self._holders[own] - self.is_member[rule]
+        other = self._holder[own] - rule * self.is_member[rule]
         alone, shared = own[others == 0], others == 1
         affected = np.concatenate([other[shared], *(self._rules_of[pattern] for pattern in alone)])
         weights = np.concatenate(

@@ -70,10 +70,8 @@ class TreeGrower:
 
     def grow(self) -> TreeNode:
         workspace, root, leaves = self.table.workspace, TreeNode(()), 1
-        level, rows = (
-            [root],
-            workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows)),
-        )
+        level = [root]
+        rows = workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows))
         while level:
             tests = self._choose_tests(level, rows)
             leaves += sum(len(test.branches) - 1 for test in tests.values())

@@ -43,12 +43,10 @@ class Costs:
             saving = self._theory(rule) + exceptions - without
             if saving >= 0 or 2 * rule.wrong >= rule.total:
                 deleted.add(position)
-                covered, wrong, exceptions, saved = (
-                    covered - rule.total,
-                    wrong - rule.wrong,
-                    without,
-                    saved + saving,
-                )
+                covered = covered - rule.total
+                wrong = wrong - rule.wrong
+                exceptions = without
+                saved = saved + saving
         return [rule for position, rule in enumerate(rules) if position not in deleted], saved
 
     def _theory(self, rule: Owned) -> float:

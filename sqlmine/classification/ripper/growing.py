@@ -25,7 +25,9 @@ def foil_gain(positive: Integers, total: Integers, before: Integers) -> NDArray[
 
 class Grower:
     def __init__(self, table: DecisionTable, min_coverage: int, max_conditions: int | None) -> None:
-        self.buckets, self._least, self._longest = Buckets(table), min_coverage * UNIT, max_conditions
+        self.buckets = Buckets(table)
+        self._least = min_coverage * UNIT
+        self._longest = max_conditions
         self._is_ordered = np.array([each.is_ordered for each in self.buckets.attributes])
 
     def grow(

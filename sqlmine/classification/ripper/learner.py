@@ -36,7 +36,9 @@ class Ripper:
     seed: int
 
     def __call__(self, table: DecisionTable) -> Draft:
-        chance, sizes, weights = Random(self.seed), table.examples.class_sizes, table.examples.class_weights
+        chance = Random(self.seed)
+        sizes = table.examples.class_sizes
+        weights = table.examples.class_weights
         grower = Grower(table, self.min_coverage, self.max_conditions)
         dealt = query(
             "classification/ripper/deal_rows",
