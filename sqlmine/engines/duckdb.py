@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
@@ -173,7 +173,9 @@ class DuckDB(Engine):
             self.connection.register(table.name, self._readable(source))
         return True
 
-    def _readable(self, source: object) -> object:
+    def _readable(self, source: Any) -> object:
+        if type(source).__module__.startswith("pandas") and source.ndim == 2 and _runs_backwards(source):
+            return source.copy()
         # A relation runs only on its own connection, which ours cannot be.
         return source.df() if self._owned and isinstance(source, duckdb.DuckDBPyRelation) else source
 
@@ -232,3 +234,8 @@ def _connect(path: Path | None, *, write: bool, read_only: bool = False) -> duck
             return _connect(path, write=False, read_only=True)
         reason = str(error).partition("\n")[0]
         raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {reason}") from None
+
+
+def _runs_backwards(frame: pd.DataFrame) -> bool:
+    """As `frame[::-1]` does in memory, which DuckDB 1.5 cannot read."""
+    return any(getattr(each.values, "strides", (0,))[0] < 0 for _, each in frame.items())
