@@ -126,7 +126,7 @@ def sweep():
 def recommend():
     from pyspark.ml.fpm import FPGrowth
 
-    options = {"min_support": 0.001, "min_confidence": 0.05}
+    options = {"min_support": 0.001, "min_confidence": 0.01}
     with (
         exported(public("retail")) as (history, _),
         exported(mixed(public("retail"), 1_000_000, seed=4)) as (path, _),
@@ -137,7 +137,7 @@ def recommend():
             gathered = (
                 "SELECT basket, COLLECT_SET(item) AS items FROM parquet.`{}` WHERE basket % {} = 0 GROUP BY 1"
             )
-            model = FPGrowth(minSupport=0.001, minConfidence=0.05).fit(spark.sql(gathered.format(history, 1)))
+            model = FPGrowth(minSupport=0.001, minConfidence=0.01).fit(spark.sql(gathered.format(history, 1)))
             assert model.associationRules.count() == mined.run.summary["rules"]
             offers = model.transform(spark.sql(gathered.format(path, 10)).repartition(2))
             theirs = stopwatch(lambda: offers.write.saveAsTable("offers"))
