@@ -1,4 +1,4 @@
-"""Every function and command, on a small and a large input that nothing was tuned to, with peak memory."""
+"""Every function and command, on a small and a large input, with peak memory."""
 
 import logging
 import os
