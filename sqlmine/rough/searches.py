@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sqlmine.rough.hitting_sets import hitting_sets, members
-from sqlmine.rough.sufficiency import SETS_PER_REDUCT, Exact
+from sqlmine.rough.sufficiency import Exact
 
 _FIRST_BATCH = 16
 
@@ -35,7 +35,6 @@ def bottom_up(test: Exact, core: int, max_size: int) -> Iterator[int]:
     while level and level[0].bit_count() <= max_size:
         yield from test.sufficient(level)
         failed = [each for each in level if not test.verdicts[each]]
-        test.budget.check(len(failed), SETS_PER_REDUCT, "sets to test")
         parents = Counter(each | member for each in failed for member in members(test.everything ^ each))
         level = sorted(each for each, count in parents.items() if count == (each ^ core).bit_count())
 

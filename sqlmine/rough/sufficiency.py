@@ -40,7 +40,6 @@ class Exact:
         self.verdicts: dict[int, bool] = {}
         self.witnesses: dict[int, Conflict] = {}
         self._edges: list[int] = []
-        self._all_records = records
 
     def sufficient(self, sets: Iterable[int]) -> list[int]:
         sets = list(dict.fromkeys(sets))
@@ -68,7 +67,8 @@ class Exact:
 
     def assume(self, attributes: int) -> None:
         """From now on, only sets that hold these attributes are tested."""
-        self.records = self._all_records.unresolved_by(attributes) if attributes else self._all_records
+        if attributes:
+            self.records = self.records.unresolved_by(attributes)
 
 
 class Approximate(Exact):
