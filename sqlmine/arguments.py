@@ -1,8 +1,10 @@
 """Checks that turn users' keywords into exact values, before any work starts."""
 
+import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
+from math import ceil, floor
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -11,8 +13,8 @@ from sqlmine.errors import SqlmineError, listing
 Names: TypeAlias = str | Iterable[str] | None
 Number: TypeAlias = float | Fraction | Decimal | str
 
-# A threshold's numerator and denominator multiply counts in 38-digit decimals.
-_MOST_DIGITS = 22
+# A float may be this far, relatively, from the number that was meant: some tens of rounding errors.
+_FLOAT_ERROR = Fraction(1, 10**14)
 
 
 def several(value: object) -> list[Any]:
@@ -30,17 +32,27 @@ def optional_names(value: Names) -> list[str] | None:
 
 
 def exact(keyword: str, value: Number, *, least: int = 0, most: int | None = None) -> Fraction:
-    """The decimal that the user typed, rather than the float nearest to it."""
+    """The number that the user meant: text as it is written, and a float as the simplest fraction near it."""
     try:
+        if re.search(r"[eE][-+]?\d{4}", str(value)):  # working out its digits could take hours
+            raise ValueError(value)
         number = Fraction(str(value))
     except (ValueError, ZeroDivisionError):
         raise SqlmineError(f"`{keyword}` must be a number, not {value!r}.") from None
+    if isinstance(value, float) and number.denominator > 1:
+        size = abs(number)
+        number = _simplest(size * (1 - _FLOAT_ERROR), size * (1 + _FLOAT_ERROR)) * (1 if number > 0 else -1)
     if number < least or (most is not None and number > most):
         allowed = f"at least {least}" if most is None else f"between {least} and {most}"
         raise SqlmineError(f"`{keyword}` must be {allowed}, not {value}.")
-    if max(abs(number.numerator), number.denominator) > 10**_MOST_DIGITS:
-        raise SqlmineError(f"`{keyword}` may have at most {_MOST_DIGITS} digits, not {value}.")
     return number
+
+
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the least denominator between two positive ones, by their continued fractions."""
+    if ceil(low) <= high:
+        return Fraction(ceil(low))
+    return floor(low) + 1 / _simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
 
 
 def whole(keyword: str, value: object, *, least: int = 1) -> int:

@@ -15,12 +15,14 @@ from sqlglot import exp
 
 from sqlmine import __version__
 from sqlmine.engines.base import Row
+from sqlmine.engines.handle import Handle
+from sqlmine.engines.names import abbreviated
 from sqlmine.engines.output import skip_remarks
-from sqlmine.engines.publishing import RUN
-from sqlmine.engines.queries import Node, Query, Table, as_query, columns, select_all, sql
+from sqlmine.engines.publishing import RUN, Published
+from sqlmine.engines.queries import Node, Query, as_query, bytewise, columns, select_all, sql
 from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError, counted, needs_extra, suggest
+from sqlmine.errors import SqlmineError, counted, needs_extra
 from sqlmine.progress import log
 
 if TYPE_CHECKING:
@@ -100,7 +102,7 @@ class Run:
         return cls(kind, json.loads(parameters), rows_read, skipped, summary, notes, tables, seconds)
 
 
-class Result:
+class Result(Handle):
     """The tables of one run. They stay in the database; each is fetched only when asked for."""
 
     #: The table that best sums the result up, and its columns worth a first look (empty for all).
@@ -109,12 +111,9 @@ class Result:
     #: The ORDER BY of each table, in our own SQL.
     orders: ClassVar[Mapping[str, str]] = {}
 
-    def __init__(
-        self, workspace: Workspace, tables: Mapping[str, Table], run: Run, *, temporary: bool
-    ) -> None:
-        self.engine, self.run, self._owns_engine = workspace.engine, run, workspace.owns_engine
-
-        self._tables, self._temporary = dict(tables), temporary
+    def __init__(self, workspace: Workspace, published: Published, run: Run) -> None:
+        super().__init__(workspace.engine, published, owns_engine=workspace.owns_engine)
+        self.run, self._columns = run, dict[str, list[Column]]()
 
     @classmethod
     def publish(cls, workspace: Workspace, run: Run) -> Self:
@@ -123,39 +122,43 @@ class Result:
         run.seconds = round(time.perf_counter() - workspace.started, 3)
         row = run.to_row()
         workspace.stage(RUN, workspace.values(RUN, _RUN_COLUMNS, [row]))
-        tables = workspace.publish()
+        published = workspace.publish()
         for note in run.notes:
             log.warning(note)
-        return cls(workspace, tables, Run.from_row(row), temporary=workspace.is_temporary)
+        return cls(workspace, published, Run.from_row(row))
 
     @property
     def tables(self) -> dict[str, str]:
         """Each table's full name, ready to put in a query."""
-        return {key: self.engine.render(table) for key, table in self._tables.items()}
-
-    def stored(self, key: str) -> Table:
-        if not self._tables:
-            raise SqlmineError("This result is closed.")
-        if key not in self._tables:
-            raise SqlmineError(f"This result has no table {key!r}.{suggest(key, self._tables)}")
-        return self._tables[key]
+        return self.full_names()
 
     def select(self, key: str, limit: int | None = None, names: tuple[str, ...] = ()) -> Query:
         """The query that reads one table in its natural order."""
         tree = exp.select(*columns(names) or [exp.Star()]).from_(self.stored(key).node())
         if order := self.order(key):
             tree = tree.order_by(*order, dialect="duckdb")
+        types = {each.name: each for each in self.describe(key)}
+        for term in tree.find_all(exp.Ordered):
+            if isinstance(term.this, exp.Column) and term.this.name in types:
+                term.set("this", bytewise(types[term.this.name], term.this))
         return as_query(key, tree if limit is None else tree.limit(limit))
 
     def order(self, key: str) -> list[Node]:
         if key not in self.orders:
             return []
-        groups = [exp.Ordered(this=each, nulls_first=False) for each in columns(self.by)]
+        names = {each.name for each in self.describe(key)}
+        groups = [
+            exp.Ordered(this=each, nulls_first=False) for each in columns(self.by) if each.name in names
+        ]
         return [*sql(f"SELECT 1 ORDER BY {self.orders[key]}").args["order"].expressions, *groups]
 
     def describe(self, key: str) -> list[Column]:
-        with self.engine.session():
-            return self.engine.describe(select_all(self.stored(key)))
+        if key not in self._columns:
+            whole = {abbreviated(name): name for name in self.by}
+            with self.reading():
+                found = self.engine.describe(select_all(self.stored(key)))
+            self._columns[key] = [Column(whole.get(each.name, each.name), each.type) for each in found]
+        return self._columns[key]
 
     @property
     def by(self) -> tuple[str, ...]:
@@ -164,17 +167,15 @@ class Result:
 
     def table(self, key: str, limit: int | None = None) -> pd.DataFrame:
         """One of the tables, or its first rows, as a DataFrame."""
-        with self.engine.session():
+        with self.reading():
             return self.engine.frame(self.select(key, limit))
 
     def rows(
         self, key: str, limit: int | None = None, names: tuple[str, ...] = ()
     ) -> tuple[list[str], list[Row]]:
         """The column names and the rows of one table, as plain Python values."""
-        query = self.select(key, limit, names)
-        header = list(names) or [each.name for each in self.describe(key)]
-        with self.engine.session():
-            return header, self.engine.run(key, query)
+        with self.reading():
+            return self.engine.values(self.select(key, limit, names))
 
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
         return self.rows(self.main, limit, self.headline and self.by + self.headline)
@@ -205,28 +206,12 @@ class Result:
             from sqlmine.report.sections import Chart
         return {each.name: each.figure for each in sections(self) if isinstance(each, Chart)}
 
-    def close(self) -> None:
-        """Drop the tables if they are temporary, and close the connection if sqlmine opened it."""
-        tables, self._tables = self._tables, {}
-        if tables and self._temporary:
-            with self.engine.session():
-                for table in tables.values():
-                    self.engine.drop(table)
-        if self._owns_engine:
-            self.engine.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def __repr__(self) -> str:
         from sqlmine.report.terminal import as_text
 
-        return as_text(self) if self._tables else f"<closed {type(self).__name__}>"
+        return as_text(self) if self.is_readable else self._unreadable()
 
     def _repr_html_(self) -> str | None:
         from sqlmine.report.notebook import as_html
 
-        return as_html(self) if self._tables else None
+        return as_html(self) if self.is_readable else None

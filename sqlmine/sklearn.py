@@ -15,7 +15,7 @@ from sqlmine.classification.c45.pruning import MAX_CONDITIONS
 from sqlmine.classification.conditions import Tests
 from sqlmine.classification.expressions import Expressions, exported
 from sqlmine.classification.rule_list import RuleList
-from sqlmine.classification.scoring import open_for, reader
+from sqlmine.classification.scoring import open_for
 from sqlmine.engines.queries import inline
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import needs_extra
@@ -89,15 +89,15 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return np.asarray(self.classes_[winners])
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """The classes' shares of the deciding rule's training rows, or of the votes.
+        """The classes' shares of the deciding rule's training weight, `class_weights` included, or of the votes.
 
         Where the predicted class does not have the greatest share, it is raised to just above that.
         """
         check_is_fitted(self)
         rules, labels = self.rules_, range(len(self.rules_.classes))
         with open_workspace(None, keep_open=False) as workspace:
-            rows = open_for(workspace, self._frame(X, reset=False), rules.attributes, "as written")
-            tests = Tests(reader(rules.attributes, rows.columns), workspace.engine)
+            rows = open_for(workspace, self._frame(X, reset=False), rules.known_attributes(), "as written")
+            tests = Tests(rows.value_of, workspace.engine)
             model = Expressions(replace(rules, classes=list(labels)), tests)
             outputs = [
                 model.rule_id(),
@@ -105,7 +105,10 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
                 *(model.score(label) for label in labels if rules.is_vote),
             ]
             asked = inline(
-                "predict", "SELECT $outputs FROM $rows AS s", outputs=outputs, rows=model.over(rows.relation)
+                "predict",
+                "SELECT $outputs FROM $rows AS s",
+                outputs=outputs,
+                rows=model.over(rows.source.relation),
             )
             found = np.array(workspace.fetch(asked), dtype=np.int64).reshape(-1, len(outputs))
         votes = np.array([rule.votes for rule in rules.rules], dtype=float)[found[:, 0] - 1]

@@ -1,5 +1,6 @@
 """Results that were published earlier: load, list and drop them, and tidy up after a run that was killed."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
@@ -39,17 +40,17 @@ class Stored(NamedTuple):
 def load(name: str, *, con: Connection) -> Result:
     """The result that was published with `into=name`, from its tables."""
     with open_workspace(con) as workspace:
-        tables = Destination.parse(workspace.engine, name).owned()
-        if not tables.keys() - {WHOLE}:
+        published = Destination.parse(workspace.engine, name).published()
+        if not published.tables.keys() - {WHOLE}:
             raise _not_found(workspace, name)
-        run = _run_of(workspace, tables)
+        run = _run_of(workspace, published.tables)
         if run is None:
             raise SqlmineError(f"The result {name!r} is half-published or has lost a table. Run it again.")
         if run.kind not in _KINDS:
             raise SqlmineError(
                 f"{name!r} is a result of `{run.kind}`, from a newer sqlmine. Upgrade to read it."
             )
-        return _KINDS[run.kind](workspace, tables, run, temporary=False)
+        return _KINDS[run.kind](workspace, published, run)
 
 
 def list_results(*, con: Connection, schema: str | None = None) -> list[Stored]:
@@ -57,7 +58,7 @@ def list_results(*, con: Connection, schema: str | None = None) -> list[Stored]:
     with open_workspace(con, keep_open=False) as workspace:
         found = []
         for destination in Destination.all_in(workspace.engine, _namespace(workspace, schema)):
-            tables = destination.owned()
+            tables = destination.published().tables
             run = _run_of(workspace, tables)
             kind = run.kind if run else "table" if list(tables) == [WHOLE] else "incomplete"
             found.append(Stored(destination.prefix, kind, sorted(table.name for table in tables.values())))
@@ -69,11 +70,10 @@ def drop(name: str, *, con: Connection) -> list[str]:
     with open_workspace(con, keep_open=False) as workspace:
         destination = Destination.parse(workspace.engine, name)
         with workspace.engine.publishing(destination.prefix):
-            tables = destination.owned()
-            for key in sorted(tables, key=lambda key: key != RUN):
-                workspace.engine.drop(tables[key])
-        if not tables:
-            raise _not_found(workspace, name)
+            tables = destination.published().tables
+            if not tables:
+                raise _not_found(workspace, name)
+            destination.replace(tables)
         return sorted(table.name for table in tables.values())
 
 
@@ -86,7 +86,7 @@ def clean(*, con: Connection, schema: str | None = None, dry_run: bool = False) 
         return sorted(table.name for table in tables)
 
 
-def _run_of(workspace: Workspace, tables: dict[str, Table]) -> Run | None:
+def _run_of(workspace: Workspace, tables: Mapping[str, Table]) -> Run | None:
     """None unless the result is whole."""
     rows = workspace.fetch(select_all(tables[RUN])) if RUN in tables else []
     run = Run.from_row(rows[0]) if rows else None

@@ -82,7 +82,7 @@ def test_every_kind_of_result(view):
     results = [
         swept.evaluate(rows[:4]),
         sqlmine.frequent_itemsets(rows, **LONG),
-        sqlmine.association_rules(rows[:0], **LONG),
+        sqlmine.association_rules(rows[:1], **LONG),
         model,
         model.evaluate(patients),
         sqlmine.reducts(patients, target="stay"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
@@ -13,19 +14,22 @@ from sqlmine.association.constraints import Constraints
 from sqlmine.association.measures import measure
 from sqlmine.association.request import Request
 from sqlmine.association.rules import Rules
-from sqlmine.association.search import Search
+from sqlmine.association.search import Search, Threshold
 from sqlmine.association.selection import Found
-from sqlmine.engines.queries import Query, inline, query, sql
+from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import BudgetError, counted
 
-_FILTERS = ("min_lift", "min_interest", "max_p", "having")
+_FILTERS = ("min_interest", "max_p", "having")
+# Looking for advice may list this many pairs at each threshold, and this many more for each row.
+_PAIRS, _PAIRS_PER_ROW = 20_000_000, 10
+# With more itemsets than this at the advised threshold, their supersets may explode.
+_FEW_TIES = 15
 
 
 def why_nothing(found: Found, request: Request, constraints: Constraints) -> str:
     apriori, rules, asked = found.apriori, found.rules, request.rules
     sizes = [level.size for level in apriori.levels if level.count]
-    if not apriori.baskets.count:
-        return "There are no baskets: the source is empty, or none of its rows has a key and an item."
     if not constraints.keywords and len(sizes) < (2 if rules else 1):
         return _why_no_itemsets(apriori, 2 if rules else 1)
     if rules and asked and not rules.count:
@@ -35,8 +39,9 @@ def why_nothing(found: Found, request: Request, constraints: Constraints) -> str
     for keyword, name, least in asked.thresholds if asked else ():
         if rules and (best := _best(apriori.workspace, rules.counted(), name)) and best[0] < least:
             return _too_high(keyword, least, best[0])
-    filters = [*constraints.keywords, *(name for name in _FILTERS if request.given.get(name))]
-    filters += ["min_length"] * (request.min_length > 1)
+    filters = [*constraints.keywords, *(name for name in _FILTERS if request.given.get(name) is not None)]
+    filters += ["min_lift"] * any(each[0] == "min_lift" for each in (asked.thresholds if asked else ()))
+    filters += ["min_length"] * (request.min_length > 1) + ["only"] * bool(request.only)
     return (
         f"Nothing that reaches {request.search.threshold} passes {' and '.join(f'`{name}`' for name in filters)}. "
         "Loosen that, or lower the threshold."
@@ -44,37 +49,50 @@ def why_nothing(found: Found, request: Request, constraints: Constraints) -> str
 
 
 def _why_no_itemsets(apriori: Apriori, size: int) -> str:
-    """Lower the threshold until an itemset of this size appears."""
+    """Lower the threshold until an itemset of this size appears, or looking for one would cost too much."""
     workspace, baskets, asked = apriori.workspace, apriori.baskets, apriori.search.threshold
-    what = "item" if size == 1 else "pair of items"
+    nothing = f"No {'item' if size == 1 else 'pair of items'} reaches {asked}"
+
+    def found_at(threshold: Threshold, max_pairs: int) -> Table | None:
+        search = Search(
+            threshold, size, sys.maxsize // 8, related=apriori.search.related, max_pairs=max_pairs
+        )
+        levels = Apriori(workspace, baskets, search).levels
+        return levels[-1].itemsets if len(levels) == size and levels[-1].count else None
+
     # Pairs that occur once can be far too many to list, and make no rule worth having.
     threshold, floor = asked, size
     while threshold.count > floor or threshold.share * baskets.count > floor:
         threshold = threshold.lowered(4, floor)
-        levels = Apriori(
-            workspace, baskets, Search(threshold, size, sys.maxsize // 8, related=apriori.search.related)
-        ).levels
-        if len(levels) == size and levels[-1].count:
-            score = sql("i.count / g.baskets" if asked.share else "i.count")
-            best = query(
-                "association/apriori/best_support",
-                itemsets=levels[-1].itemsets,
-                groups=baskets.groups,
-                score=score,
-            )
-            count, total = workspace.fetch_row(best)
-            remedy = (
-                f"min_support={_rounded_down(Fraction(count, total))}"
-                if asked.share
-                else f"min_count={count}"
-            )
+        try:
+            if itemsets := found_at(threshold, _PAIRS + _PAIRS_PER_ROW * baskets.rows_read):
+                return f"{nothing}. {_threshold_for_the_best(apriori, itemsets, size)}"
+        except BudgetError:
             return (
-                f"No {what} reaches {asked}. The commonest is in {count:,} of {total:,} baskets, "
-                f"so `{remedy}` would find it."
+                f"{nothing} in {counted(baskets.count, 'basket')}, and they are too long to look for the commonest. "
+                "Mine fewer items, such as with `allow`, at a lower threshold."
             )
-    if size == 1:
-        return "No basket holds an item."
-    return f"No {what} reaches {asked}, and none is in more than one basket. `min_count=1` would find any there are."
+    with suppress(BudgetError):  # too many pairs are some
+        if not found_at(Threshold(), _PAIRS // 100):
+            return f"No basket holds two {'unrelated ' * bool(apriori.search.related)}items, so there can be no rule."
+    alone = " and no `min_support`" * bool(asked.share)
+    return (
+        f"{nothing}, and none is in two baskets. With `max_length=2`{alone}, `min_count=1` would find them."
+    )
+
+
+def _threshold_for_the_best(apriori: Apriori, itemsets: Table, size: int) -> str:
+    asked = apriori.search.threshold
+    score = sql("i.count / g.baskets" if asked.share else "i.count")
+    best = query(
+        "association/apriori/best_support", itemsets=itemsets, groups=apriori.baskets.groups, score=score
+    )
+    count, total, ties = apriori.workspace.fetch_row(best)
+    share = Fraction(count, total)
+    remedies = [f"`min_support={_rounded_down(share)}`"] * (share < asked.share)
+    remedy = " and ".join(remedies + [f"`min_count={count}`"] * (count < asked.count))
+    short = f"with `max_length={size}`, " * (ties > _FEW_TIES)
+    return f"The commonest is in {count:,} of {total:,} baskets, so {short}{remedy} would find it."
 
 
 def _best(workspace: Workspace, rules: Query, name: str) -> list[Fraction]:

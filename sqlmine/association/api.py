@@ -58,7 +58,7 @@ def frequent_itemsets(
         hierarchy: A source whose rows are an item and then its categories, which are mined too.
         sums: Columns, such as revenue, to add up over the baskets and the items of each answer.
         min_support: The least share of the baskets, inclusive. The default is 0.01, or none with `top`.
-        min_count: The least number of baskets, in place of `min_support`.
+        min_count: The least number of baskets. It replaces the default share; with `min_support`, both must hold.
         min_length: The fewest items in an itemset.
         max_length: The most items in an itemset.
         allow: The only items to use. In a wide table, a column's name stands for all its items.

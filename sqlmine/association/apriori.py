@@ -181,10 +181,10 @@ class Apriori:
 
     def _spend(self, amount: int, budget: int, what: str, size: int) -> None:
         if amount > budget:
-            shorter = f", set `max_length={size - 1}`" if size > 1 else ""
+            shorter = f", set `max_length={size - 1}`" if size > 2 else ""
             raise BudgetError(
                 f"At size {size} there are more than {budget:,} {what}. "
-                f"Raise the threshold from {self.search.threshold}{shorter}, "
+                f"{self.search.threshold.remedy(has_groups=bool(self.baskets.lines.by))}{shorter}, "
                 f"mine fewer items, or raise the budget `max_itemsets={self.search.max_itemsets}`."
             )
 

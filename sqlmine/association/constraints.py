@@ -118,7 +118,7 @@ class Constraints:
                 items=items,
                 test=self._is_among(entries),
             )
-            found = {normalised(entry, self._item) for (entry,) in self._workspace.fetch(asked)}
+            found = {normalised(entry, self._item) for (entry,) in self._workspace.fetch_values(asked)}
             if absent := [value for value in values if value not in found]:
                 notes.append(f"`{keyword}` names {listing(absent)}, which no basket holds.")
         return notes

@@ -9,9 +9,10 @@ from __future__ import annotations
 from sqlmine.association.giants import Giants
 from sqlmine.association.masks import Mask
 from sqlmine.association.search import Search
-from sqlmine.engines.queries import Query, Table, inline, query, sql
+from sqlmine.engines.queries import Query, Table, bounded, cast, inline, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import BudgetError
 from sqlmine.sources.baskets import Baskets
 
 _HEAD_ITEMS = 63
@@ -37,8 +38,8 @@ class SupportCounter:
                 "association/counting/set_thresholds",
                 groups=groups,
                 items=baskets.items,
-                p=threshold.share.numerator,
-                q=threshold.share.denominator,
+                p=cast(bounded(threshold.share).numerator, "DECIMAL(38, 0)"),
+                q=cast(bounded(threshold.share).denominator, "DECIMAL(38, 0)"),
                 min_count=threshold.count,
                 shortlists_all=search.trace,
                 units=search.units,
@@ -57,7 +58,7 @@ class SupportCounter:
             else query("association/counting/trim_baskets", **shortlist)
         )
         self._count = sql("SUM(weight)" if is_merged or search.units > 1 else "COUNT(*)")
-        self._max_itemsets = search.max_itemsets
+        self._max_itemsets, self._max_pairs = search.max_itemsets, search.max_pairs
         self._masks: Table | None = None
 
     def count_items(self) -> Query:
@@ -81,6 +82,8 @@ class SupportCounter:
             least=self._least_count,
             max_itemsets=self._max_itemsets,
         )
+        if self._max_pairs is not None and self._occurrences() > self._max_pairs:
+            raise BudgetError(f"The baskets hold more than {self._max_pairs:,} pairs.")
         self._least_count -= giants.weight
         possible = self._cutoff * self._width
         needs_buckets = possible > 2**_CACHED_BITS and self._workspace.engine.has_dense_grouping
@@ -106,16 +109,19 @@ class SupportCounter:
             width=self._width,
         )
 
-    def _buckets(self) -> int:
-        """As few as keep the average bucket well below the threshold."""
+    def _occurrences(self) -> int:
+        """How many pairs would be listed."""
         asked = inline(
             "size_pairs",
             "SELECT SUM(ARRAY_LENGTH(codes) * (ARRAY_LENGTH(codes) - 1.0) / 2) FROM $t WHERE NOT $is_giant",
             t=self._baskets,
             is_giant=self._giants.test,
         )
-        (occurrences,) = self._workspace.fetch_row(asked)
-        bits = (3 * int(occurrences or 0) * self._units // self._least_count).bit_length()
+        return int(self._workspace.fetch_row(asked)[0] or 0)
+
+    def _buckets(self) -> int:
+        """As few as keep the average bucket well below the threshold."""
+        bits = (3 * self._occurrences() * self._units // self._least_count).bit_length()
         return (1 << min(max(bits, _BUCKET_BITS.start), _BUCKET_BITS.stop - 1)) - 3
 
     def count_candidates(self, candidates: Table | Query, prefixes: Table, items: Table) -> Query:

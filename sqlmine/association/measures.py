@@ -1,50 +1,95 @@
-"""The measures of a rule, from its four counts. docs/association.md defines them.
-
-Each is one division of exact integers, or by an exact root. A measure that equals a threshold is therefore
-the very double that the threshold is, and comparing doubles keeps thresholds inclusive.
-"""
+"""The measures of a rule, each a ratio of integers made of its four counts. docs/association.md defines them."""
 
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import NamedTuple
 
-from sqlmine.engines.queries import Node, named, sql
+from sqlmine.engines.queries import Node, bounded, column, cross_multiplied, named, sql
 
 COUNTS = ("count", "lhs_count", "rhs_count", "baskets")
+_RATIO = "CAST({above} AS DOUBLE) / NULLIF({below}, 0)"
+# Doubles that differ by more than this, relatively, are in the same order as the exact numbers.
+_CLEAR = 1e-9
 
 
-def _ratio(above: str, below: str) -> str:
-    return f"CAST({above} AS DOUBLE) / NULLIF({below}, 0)"
+class _Measure(NamedTuple):
+    above: str
+    below: str
+    value: str = _RATIO
+    #: The ratio is the measure to this power.
+    power: int = 1
 
 
 # The rule is A => B: {a} and {b} count the baskets of each side, and {d} is 0 when the sides are independent.
 MEASURES = {
-    "support": _ratio("count", "baskets"),
-    "confidence": _ratio("count", "{a}"),
-    "lift": _ratio("count * baskets", "{a} * {b}"),
-    "leverage": _ratio("{d}", "baskets * baskets"),
-    "conviction": (
-        "CASE WHEN {a} = 0 THEN NULL WHEN {b} = baskets THEN 1 WHEN count = {a} THEN CAST('Infinity' AS DOUBLE)"
-        f" ELSE {_ratio('{a} * (baskets - {b})', 'baskets * ({a} - count)')} END"
+    "support": _Measure("count", "baskets"),
+    "confidence": _Measure("count", "{a}"),
+    "lift": _Measure("count * baskets", "{a} * {b}"),
+    "leverage": _Measure("{d}", "baskets * baskets"),
+    "conviction": _Measure(
+        "CASE WHEN {b} = baskets THEN 1 ELSE {a} * (baskets - {b}) END",
+        "CASE WHEN {b} = baskets THEN 1 ELSE baskets * ({a} - count) END",
+        f"CASE WHEN {{a}} > 0 THEN COALESCE({_RATIO}, CAST('Infinity' AS DOUBLE)) END",
     ),
-    "jaccard": _ratio("count", "{a} + {b} - count"),
-    "cosine": _ratio("count", "SQRT(CAST({a} * {b} AS DOUBLE))"),
-    "kulczynski": _ratio("count * ({a} + {b})", "2 * {a} * {b}"),
-    "certainty": _ratio("{d}", "{a} * CASE WHEN {d} > 0 THEN baskets - {b} ELSE {b} END"),
-    "zhang": f"COALESCE({_ratio('{d}', 'GREATEST(count * (baskets - {a}), {a} * ({b} - count))')}, 0)",
+    "jaccard": _Measure("count", "{a} + {b} - count"),
+    "cosine": _Measure(
+        "count * count",
+        "{a} * {b}",
+        "CAST(count AS DOUBLE) / NULLIF(SQRT(CAST({below} AS DOUBLE)), 0)",
+        power=2,
+    ),
+    "kulczynski": _Measure("count * ({a} + {b})", "2 * {a} * {b}"),
+    "certainty": _Measure("{d}", "{a} * CASE WHEN {d} > 0 THEN baskets - {b} ELSE {b} END"),
+    "zhang": _Measure(
+        "{d}", "GREATEST(count * (baskets - {a}), {a} * ({b} - count))", f"COALESCE({_RATIO}, 0)"
+    ),
 }
 
 
-def measure(name: str, *, reverse: bool = False) -> Node:
-    """With `reverse`, that of the rule B => A."""
+class Least(NamedTuple):
+    """A threshold on a measure: as a double, and as the exact p / q that its ratio must reach."""
+
+    value: object
+    p: object
+    q: object
+
+    @classmethod
+    def of(cls, name: str, threshold: Fraction) -> Least:
+        on_ratio = threshold * abs(threshold) ** (MEASURES[name].power - 1)
+        return cls(float(bounded(threshold)), *bounded(on_ratio).as_integer_ratio())
+
+
+def _spelt(name: str, template: str, reverse: bool = False) -> Node:
     a, b = ("rhs_count", "lhs_count") if reverse else ("lhs_count", "rhs_count")
-    return sql(MEASURES[name].format(a=a, b=b, d="count * baskets - lhs_count * rhs_count"))
+    sides = {"a": a, "b": b, "d": "count * baskets - lhs_count * rhs_count"}
+    above, below = (term.format(**sides) for term in MEASURES[name][:2])
+    return sql(template.format(above=above, below=below, **sides))
+
+
+def measure(name: str) -> Node:
+    return _spelt(name, MEASURES[name].value)
 
 
 def all_measures() -> list[Node]:
     return [named(measure(name), name) for name in MEASURES]
 
 
-def reaches(name: str, least: Fraction | Node, *, reverse: bool = False) -> Node:
-    threshold = float(least) if isinstance(least, Fraction) else least
-    return sql("($measure) >= $least", measure=measure(name, reverse=reverse), least=threshold)
+def ranking(name: str) -> Node:
+    """What to sort by for a column. Equal measures tie, which their rounded roots may not."""
+    return _spelt(name, _RATIO) if name in MEASURES and MEASURES[name].power > 1 else column(name)
+
+
+def reaches(name: str, least: Fraction | Least, *, reverse: bool = False) -> Node:
+    """With `reverse`, for the rule B => A. Doubles decide, but for a near tie, which is settled in integers."""
+    least = Least.of(name, least) if isinstance(least, Fraction) else least
+    above, below, value = (
+        _spelt(name, each, reverse) for each in ("{above}", "{below}", MEASURES[name].value)
+    )
+    return sql(
+        "CASE WHEN ABS($value - $least) > $clear * ABS($least) THEN $value > $least ELSE $exactly END",
+        value=value,
+        least=least.value,
+        clear=_CLEAR,
+        exactly=cross_multiplied(above, below, least.p, least.q),
+    )

@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlmine.association.advice import why_nothing
 from sqlmine.association.apriori import Apriori
+from sqlmine.association.explosions import refuse_an_explosion
 from sqlmine.association.matching import spelt_items
 from sqlmine.association.request import Request
 from sqlmine.association.search import HIGH_HALF
@@ -54,6 +55,9 @@ def mine(workspace: Workspace, request: Request, run: Run) -> tuple[Baskets, Tab
     refuse_collisions(lines.by, {*_OUR_COLUMNS, *map(str.lower, selection.columns)})
     constraints = selection.constraints
     baskets = gather_baskets(workspace, lines, is_usable=constraints.is_usable, marks=constraints.marks())
+    baskets.refuse_if_empty(workspace)
+    if not (constraints.required or hierarchy):
+        refuse_an_explosion(workspace, baskets, request, all_rules=not constraints.keywords)
     if constraints.required and baskets.count >= HIGH_HALF:
         raise SqlmineError(
             f"Required items work with fewer than {HIGH_HALF:,} baskets. Use `having` instead."

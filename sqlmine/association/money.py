@@ -8,6 +8,7 @@ from sqlmine.association.apriori import Apriori
 from sqlmine.association.matching import match
 from sqlmine.engines.queries import Node, Query, cast, column, columns, inline, named, query, select_all, sql
 from sqlmine.engines.types import Column, Kind
+from sqlmine.sources.columns import as_double
 from sqlmine.sources.shapes import Lines
 
 
@@ -60,4 +61,6 @@ def _sum(name: str) -> Node:
 
 
 def _as_given(total: Node, of: Column) -> Node:
-    return total if of.kind is Kind.DECIMAL else cast(total, "DOUBLE" if of.kind is Kind.FLOAT else "BIGINT")
+    if of.kind is Kind.FLOAT:
+        return as_double(Column.parse("total", "DECIMAL"), total)
+    return total if of.kind is Kind.DECIMAL else cast(total, "BIGINT")

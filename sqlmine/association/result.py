@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from sqlglot import exp
+
 from sqlmine.arguments import one_of, whole
+from sqlmine.association.familiarity import absent_groups
 from sqlmine.association.measures import MEASURES
 from sqlmine.association.using import read_again, recommendations, recounted
 from sqlmine.engines.base import Row
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
-from sqlmine.engines.queries import Node, column, sql
-from sqlmine.engines.workspace import open_workspace
+from sqlmine.engines.queries import Node, column
 from sqlmine.errors import counted
 from sqlmine.results import Result, Run, recorded
 
@@ -46,7 +48,7 @@ class FrequentItemsets(Result):
 
     def order(self, key: str) -> list[Node]:
         ranked = (
-            [sql("-$score", score=column(self.run.parameters["rank_by"]))]
+            [exp.Ordered(this=column(self.run.parameters["rank_by"]), desc=True, nulls_first=False)]
             if "top" in self.run.parameters
             else []
         )
@@ -93,18 +95,20 @@ class AssociationRules(FrequentItemsets):
         `layout` takes `basket`, `item`, `columns`, `exclude` and `shape`. Left out, they are as when mining.
         """
         top, rank_by = whole("top", top), one_of("rank_by", rank_by, MEASURES)
-        with open_workspace(self.engine, into, [WHOLE]) as workspace:
-            baskets, rules = read_again(workspace, self, source, layout)
+        with self.workspace(into, [WHOLE]) as workspace:
+            baskets, rules, notes = read_again(workspace, self, source, layout)
             rows = recommendations(workspace, baskets, rules, list(self.by), top, rank_by)
-            return Output.publish(workspace, rows, baskets.rows_skipped)
+            return Output.publish(workspace, rows, baskets.rows_skipped, notes)
 
     def evaluate(self, source: object, *, into: str | None = None, **layout: Any) -> RecountedRules:
         """Count the rules in other baskets, beside their old measures. `layout` is as for `recommend`."""
         run = Run(
             "evaluate_rules", recorded({"into": into, "model": self.run.parameters.get("into"), **layout})
         )
-        with open_workspace(self.engine, into, ["rules", "run"]) as workspace:
-            baskets, rules = read_again(workspace, self, source, layout)
+        with self.workspace(into, ["rules", "run"]) as workspace:
+            baskets, rules, notes = read_again(workspace, self, source, layout)
+            baskets.refuse_if_empty(workspace)
+            run.notes = notes or absent_groups(workspace, rules)
             staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self.by)))
             baskets.record(run)
             run.parameters["by"], run.summary["rules"] = self.by, workspace.size(staged)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.constraints import Constraints
 from sqlmine.engines.queries import Query, Table, all_of, at_least, inline, limited, query, sql, union_all
+from sqlmine.engines.travel import packed
 from sqlmine.errors import BudgetError
 from sqlmine.progress import log
 from sqlmine.sources.columns import binary_text
@@ -31,14 +32,18 @@ class Rules:
         self._constraints = constraints
         self._subsets = apriori.subsets()
         itemsets = apriori.itemsets()
+        item = item_column(self._workspace, self._baskets.items)
+        words = packed(item.listed(), sql("LIST_SORT(items)"))
         if names:
-            text = binary_text(item_column(self._workspace, self._baskets.items))
-            itemsets = query("association/rules/name_itemsets", itemsets=itemsets, names=names, text=text)
+            itemsets = query(
+                "association/rules/name_itemsets", itemsets=itemsets, names=names, text=binary_text(item)
+            )
+            words = sql("LIST_SORT(words)")
         self._itemsets = self._workspace.store(
             query(
                 "association/rules/describe_itemsets",
                 itemsets=itemsets,
-                words=sql("words" if names else "items"),
+                words=words,
             )
         )
         self._levels: list[Table] = []
@@ -64,7 +69,8 @@ class Rules:
         log.info("Rules with %d on the right: %s", len(self._levels), f"{found:,}")
         if self.count > budget:
             raise BudgetError(
-                f"There are more than {budget:,} confident rules. Raise `min_confidence` or the support, "
+                f"There are more than {budget:,} confident rules. Raise `min_confidence`, "
+                "`min_support` or `min_count`, "
                 f"set `max_rhs` or `max_length`, or raise the budget `max_rules={budget}`."
             )
         return found
@@ -78,15 +84,15 @@ class Rules:
             is_allowed=self._constraints.on_rules(),
         )
 
-    def without_redundant(self, rules: Table) -> Query:
-        """Drop a rule if one with the same right side and only some of its left side is at least as confident."""
+    def without_redundant(self, rules: Table, rivals: Table | Query) -> Query:
+        """Drop a rule if a rival with its right side and only some of its left side is at least as confident."""
         template = (
             "SELECT lhs_id, rhs_id, count, lhs_count, lhs_id AS simpler_id, 0 AS last_item_id FROM $rules"
         )
         undecided, comparisons = inline("open", template, rules=rules), list[Table]()
         while not comparisons or self._workspace.size(comparisons[-1]):
             step = query(
-                "association/rules/simplify_rules", open=undecided, subsets=self._subsets, rules=rules
+                "association/rules/simplify_rules", open=undecided, subsets=self._subsets, rules=rivals
             )
             comparisons.append(self._workspace.store(step))
             undecided = query(

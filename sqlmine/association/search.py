@@ -22,23 +22,29 @@ class Threshold:
 
     @classmethod
     def of(cls, min_support: Number | None, min_count: int | None) -> Threshold:
-        if min_count is not None:
-            if min_support is not None:
-                raise SqlmineError("Pass `min_support` or `min_count`, not both.")
-            return cls(count=whole("min_count", min_count))
+        count = 1 if min_count is None else whole("min_count", min_count)
+        if min_support is None and min_count is not None:
+            return cls(count=count)
         share = DEFAULT_SUPPORT if min_support is None else exact("min_support", min_support)
         if not 0 < share <= 1:
             raise SqlmineError(
                 f"`min_support` is a share of the baskets, above 0 and at most 1, not {min_support}. "
                 "For a number of baskets, pass `min_count`."
             )
-        return cls(share=share)
+        return cls(share, count)
 
     def lowered(self, factor: int, floor: int) -> Threshold:
         return Threshold(self.share / factor, max(self.count // factor, floor))
 
+    def remedy(self, *, has_groups: bool) -> str:
+        """How to let in less. In a small group, even a high share is a count of one or two."""
+        if self.share == 1:
+            return "Raise `min_count`"
+        return f"Raise the threshold from {self}" + ", raise `min_count`" * bool(has_groups and self.share)
+
     def __str__(self) -> str:
-        return f"`min_support={float(self.share):g}`" if self.share else f"`min_count={self.count}`"
+        share = [f"`min_support={float(self.share):g}`"] if self.share else []
+        return " and ".join(share + [f"`min_count={self.count}`"] * (self.count > 1 or not share))
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,8 @@ class Search:
     related: Table | None = None
     #: Groups that have a threshold of their own.
     settled: Table | None = None
+    #: The most pairs to list, in a search that the user did not ask for.
+    max_pairs: int | None = None
 
     @property
     def units(self) -> int:

@@ -10,14 +10,14 @@ from sqlglot import exp
 from sqlmine.arguments import one_of
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.constraints import Constraints
-from sqlmine.association.measures import COUNTS, MEASURES, all_measures, reaches
+from sqlmine.association.measures import COUNTS, MEASURES, all_measures, ranking, reaches
 from sqlmine.association.money import sum_columns, with_sums
 from sqlmine.association.request import ABSORBS, Request, RuleRequest
 from sqlmine.association.rules import Rules
 from sqlmine.association.search import has_marks
 from sqlmine.association.significance import with_p_values
 from sqlmine.engines.names import users_expression
-from sqlmine.engines.queries import Node, Query, Table, all_of, column, columns, inline, query, sql
+from sqlmine.engines.queries import Node, Query, Table, all_of, columns, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, suggest
 from sqlmine.sources.baskets import Baskets
@@ -88,28 +88,28 @@ class Selection:
         answers = with_groups(
             baskets, with_sums(apriori, rows) if baskets.amounts else rows, self.columns, self._having
         )
+        if request.given["having"] is not None:
+            self.workspace.protect(query=answers)
         if not request.top:
             return Found(apriori, rules, described, answers)
         best = query(
-            "association/selection/top", rows=answers, score=column(request.rank_by), top=request.top
+            "association/selection/top", rows=answers, score=ranking(request.rank_by), top=request.top
         )
         return Found(apriori, rules, described, self.workspace.store(best))
 
     def _rules(self, apriori: Apriori, rules: Rules, asked: RuleRequest, itemsets: Query) -> Query:
-        store, rows = self.workspace.store, rules.counted()
-        if asked.correction:
-            rows = with_p_values(
-                store(rows),
-                itemsets,
-                asked.correction,
-                longest=len(apriori.levels),
-                max_rhs=asked.search.max_rhs,
-            )
-        if asked.prune:
-            rows = rules.without_redundant(store(rows))
+        store = self.workspace.store
+        confident = store(rules.counted()) if asked.prune or asked.correction else rules.counted()
+        rows = confident
         if self.request.only or self.request.min_length > 2:
             template = "SELECT r.* FROM $rules AS r SEMI JOIN $itemsets AS i ON i.itemset_id = r.itemset_id"
             rows = inline("rules", template, rules=rows, itemsets=itemsets)
+        if asked.correction:  # among the rules of the very itemsets that give the number of tests
+            rows = with_p_values(
+                rows, itemsets, asked.correction, longest=len(apriori.levels), max_rhs=asked.search.max_rhs
+            )
+        if asked.prune:
+            rows = rules.without_redundant(rows if isinstance(rows, Table) else store(rows), confident)
         passes = [reaches(name, least) for _, name, least in asked.thresholds]
         passes += (
             [] if asked.max_p is None else [sql("p_adjusted <= $most", most=float(asked.max_p) * _P_SLACK)]

@@ -15,19 +15,23 @@ CORRECTIONS = {
 }
 
 
+def splits(size: int, max_rhs: int | None) -> int:
+    """How many rules an itemset can make."""
+    return sum(comb(size, right) for right in range(1, size)[:max_rhs])
+
+
 def with_p_values(
-    rules: Table, itemsets: Query, correction: str, *, longest: int, max_rhs: int | None
+    rules: Table | Query, itemsets: Query, correction: str, *, longest: int, max_rhs: int | None
 ) -> Query:
-    splits = (
-        (sql("size = $size", size=size), sum(comb(size, right) for right in range(1, size)[:max_rhs]))
-        for size in range(2, longest + 1)
+    rules_by_size = (
+        (sql("size = $size", size=size), splits(size, max_rhs)) for size in range(2, longest + 1)
     )
     return query(
         "association/rules/adjust_p_values",
         rules=rules,
         p_values=query("association/rules/fisher", rules=rules, log_term=_log_hypergeometric()),
         itemsets=itemsets,
-        splits=case(splits, 0),
+        splits=case(rules_by_size, 0),
         adjusted=sql(CORRECTIONS[correction]),
     )
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 from typing import Any, TypeAlias
 
 from sqlmine.arguments import Names, Number, exact, names, one_of, several
 from sqlmine.association.api import association_rules
-from sqlmine.association.measures import MEASURES, reaches
+from sqlmine.association.measures import MEASURES, Least, reaches
 from sqlmine.association.mining import mine
 from sqlmine.association.request import Request
 from sqlmine.association.result import Sweep
@@ -26,14 +28,16 @@ from sqlmine.sources.columns import refuse_collisions
 
 Numbers: TypeAlias = Number | Iterable[Number] | None
 MAX_SETTINGS = 10_000
+_THRESHOLDS = ("min_support", "min_confidence", "min_lift", "min_interest")
 _SETTINGS = schema(
     setting_id="INT",
-    min_support="DOUBLE",
     min_count="BIGINT",
-    min_confidence="DOUBLE",
-    min_lift="DOUBLE",
     interest="TEXT",
-    min_interest="DOUBLE",
+    **{
+        f"{name}{part}": kind
+        for name in _THRESHOLDS
+        for part, kind in (("", "DOUBLE"), ("_p", "DECIMAL(38, 0)"), ("_q", "DECIMAL(38, 0)"))
+    },
 )
 # What these keep would change with the thresholds, so one run could not stand for the others.
 _UNFIT = ("top", "max_p")
@@ -68,21 +72,31 @@ def sweep(
         raise SqlmineError(f"A sweep has no argument {unknown!r}.{suggest(unknown, signature.parameters)}")
     supports = [Threshold.of(*pair) for pair in product(several(min_support), several(min_count))]
     confidences = [exact("min_confidence", each, most=1) for each in several(min_confidence)]
-    lifts = [float(exact("min_lift", each)) for each in several(min_lift)]
+    lifts = [exact("min_lift", each) for each in several(min_lift)]
     measures = [one_of("interest", name, MEASURES) for name in names(interest)]
     interests = [
-        each if each is None else float(exact("min_interest", each, least=-1))
-        for each in several(min_interest)
+        each if each is None else exact("min_interest", each, least=-1) for each in several(min_interest)
     ]
     if not 0 < len(supports) * len(confidences) * len(lifts) * len(measures) * len(interests) <= MAX_SETTINGS:
         raise SqlmineError(f"A sweep must have between 1 and {MAX_SETTINGS:,} settings.")
-    combinations = product(supports, map(float, confidences), lifts, measures, interests)
     settings = [
-        (number, float(support.share), 0 if support.share else support.count, *rest)
-        for number, (support, *rest) in enumerate(combinations, 1)
+        (
+            number,
+            0 if min_count is None else support.count,
+            name,
+            *_cells("support", support.share),
+            *_cells("confidence", confidence),
+            *_cells("lift", lift),
+            *_cells(name, least),
+        )
+        for number, (support, confidence, lift, name, least) in enumerate(
+            product(supports, confidences, lifts, measures, interests), 1
+        )
     ]
-    loosest = min(supports, key=lambda each: (each.share, each.count))
-    support = {"min_support": loosest.share} if loosest.share else {"min_count": loosest.count}
+    support = {
+        "min_support": min(each.share for each in supports) or None,
+        "min_count": None if min_count is None else min(each.count for each in supports),
+    }
     call = signature.bind(source, min_confidence=min(confidences), **support, **others)
     call.apply_defaults()
     request = Request.of(call.arguments)
@@ -103,10 +117,11 @@ def sweep(
             same_group=all_of(
                 sql("$a IS NOT DISTINCT FROM $b", a=column(name, "g"), b=column(name, "r")) for name in by
             ),
-            is_kept=all_of([sql("r.lift >= s.min_lift"), _is_interesting(measures, reverse=False)]),
+            is_classic=all_of(reaches(name, _setting(f"min_{name}")) for name in ("support", "confidence")),
+            is_kept=all_of([reaches("lift", _setting("min_lift")), _is_interesting(measures, reverse=False)]),
             holds_reversed=all_of(
                 [
-                    reaches("confidence", sql("s.min_confidence"), reverse=True),
+                    reaches("confidence", _setting("min_confidence"), reverse=True),
                     _is_interesting(measures, reverse=True),
                 ]
             ),
@@ -116,9 +131,20 @@ def sweep(
         return Sweep.publish(workspace, run)
 
 
+def _cells(measure: str, threshold: Fraction | None) -> tuple[object, ...]:
+    if threshold is None:
+        return None, None, None
+    value, p, q = Least.of(measure, threshold)
+    return value, Decimal(str(p)), Decimal(str(q))
+
+
+def _setting(threshold: str) -> Least:
+    return Least(*(column(f"{threshold}{part}", "s") for part in ("", "_p", "_q")))
+
+
 def _is_interesting(measures: list[str], *, reverse: bool) -> Node:
     tests = (
-        (sql("s.interest = $name", name=name), reaches(name, sql("s.min_interest"), reverse=reverse))
+        (sql("s.interest = $name", name=name), reaches(name, _setting("min_interest"), reverse=reverse))
         for name in measures
     )
     return sql("COALESCE($test, TRUE)", test=case(tests))

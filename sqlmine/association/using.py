@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from sqlmine.association.familiarity import unfamiliar_groups, unfamiliar_items
 from sqlmine.association.matching import match, spelt_items
-from sqlmine.association.measures import COUNTS, MEASURES, all_measures
+from sqlmine.association.measures import COUNTS, MEASURES, all_measures, ranking
 from sqlmine.engines.queries import (
     Query,
     Table,
     all_of,
+    bytewise,
     column,
     columns,
     inline,
@@ -20,49 +22,90 @@ from sqlmine.engines.queries import (
     sql,
     union_all,
 )
+from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Result
 from sqlmine.sources.baskets import Baskets, gather_baskets
-from sqlmine.sources.columns import binary_text, find, refuse_collisions
+from sqlmine.sources.columns import binary_text, find, plain_column, refuse_collisions
+from sqlmine.sources.conforming import Known
 from sqlmine.sources.lookups import with_categories
 from sqlmine.sources.shapes import BasketColumns, open_lines
+from sqlmine.sources.vocabulary import Vocabulary
 
 _SHOWN = ("rule_id", "rule", "confidence", "lift")
+_BYTEWISE_HIERARCHY = 'SELECT item COLLATE "C" AS item, category COLLATE "C" AS category FROM $t'
 
 
-def read_again(
-    workspace: Workspace, result: Result, source: object, layout: Mapping[str, Any]
-) -> tuple[Baskets, Table]:
-    """The new baskets, and the rules with their groups there. Left out, the layout is that of the mined source."""
+class Meeting(NamedTuple):
+    baskets: Baskets
+    #: The stored rules, with the `sqlmine_group` that each has among the baskets.
+    rules: Table
+    notes: list[str]
+
+
+def read_again(workspace: Workspace, result: Result, source: object, layout: Mapping[str, Any]) -> Meeting:
+    """Left out, the layout is that of the mined source."""
     mined = result.run.parameters
     if unknown := layout.keys() - {"basket", "item", "columns", "exclude", "shape"}:
         raise SqlmineError(f"There is no option `{min(unknown)}` for reading baskets.")
     if not any(layout.values()):
         shape = result.run.summary["shape"]
         layout = mined | ({"shape": shape} if shape in ("wide", "one-hot") else {})
-    lines = open_lines(workspace, source, BasketColumns.of({**layout, "by": mined["by"], "sums": None}))
-    workspace.protect([result.stored(key) for key in result.tables])
-    if "hierarchy" in result.run.tables:
-        lines = with_categories(workspace, lines, result.stored("hierarchy"))
-    baskets, stored = gather_baskets(workspace, lines, keyed=True), result.stored("rules")
-    texts = [
-        named(binary_text(replace(each, name=ours)), f"sqlmine_{ours}")
-        for ours, each in zip(lines.groups, lines.by, strict=True)
-    ]
-    template = "SELECT group_id AS sqlmine_group, baskets AS sqlmine_baskets, $texts FROM $groups"
-    available = workspace.describe(stored)
-    same_group = all_of(
-        sql(
-            "$theirs IS NOT DISTINCT FROM $ours",
-            theirs=binary_text(find(available, name)),
-            ours=column(f"sqlmine_{ours}"),
+    with result.reading():
+        columns_of = BasketColumns.of({**layout, "by": mined["by"], "sums": None})
+        lines = open_lines(workspace, source, columns_of, _vocabulary(workspace, result))
+        if "hierarchy" in result.run.tables:
+            hierarchy = inline("hierarchy", _BYTEWISE_HIERARCHY, t=result.stored("hierarchy"))
+            lines = with_categories(workspace, lines, hierarchy)
+        baskets = gather_baskets(workspace, lines, keyed=True)
+        rules = _placed(workspace, result, "rules", baskets)
+        notes = (
+            unfamiliar_groups(workspace, baskets, _placed(workspace, result, "levels", baskets))
+            if result.by
+            else []
         )
-        for name, ours in zip(mined["by"], lines.groups, strict=True)
+    return Meeting(baskets, rules, notes + unfamiliar_items(workspace, baskets, rules))
+
+
+def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
+    def known(of: Column, rows: Table | Query) -> Known:
+        template = "SELECT DISTINCT $text FROM $rows AS t WHERE $text IS NOT NULL"
+        asked = inline("labels", template, text=binary_text(of), rows=rows)
+        return Known(plain_column(of), lambda: [text for (text,) in workspace.fetch(asked)])
+
+    described = result.describe("rules")
+    items = [
+        inline("items", "SELECT UNNEST(LIST_CONCAT(lhs, rhs)) AS item FROM $t", t=result.stored("rules"))
+    ]
+    if "hierarchy" in result.run.tables:
+        items.append(inline("items", "SELECT item FROM $t", t=result.stored("hierarchy")))
+    return Vocabulary(
+        known(replace(find(described, "lhs").element, name="item"), union_all(items)),
+        [known(find(described, name), result.stored("levels")) for name in result.by],
     )
-    groups = inline("groups", template, texts=texts, groups=baskets.groups)
-    return baskets, workspace.store(
-        query("association/using/place_rules", rules=stored, groups=groups, same_group=same_group)
+
+
+def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) -> Table:
+    """A copy of one of the result's tables, with each row's group among the new baskets."""
+    described, theirs = result.describe(key), workspace.describe(baskets.groups)
+    texts = [named(binary_text(find(theirs, name)), f"sqlmine_{name}") for name in baskets.lines.groups]
+    template = "SELECT group_id AS sqlmine_group, baskets AS sqlmine_baskets, $texts FROM $groups"
+    same_group = all_of(
+        sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=column(text.alias))
+        for name, text in zip(result.by, texts, strict=True)
+    )
+    return workspace.store(
+        query(
+            "association/using/place_rules",
+            rules=result.stored(key),
+            columns=[
+                named(bytewise(each), each.name) if each.name in ("lhs", "rhs") else column(each.name)
+                for each in described
+            ],
+            groups=inline("groups", template, texts=texts, groups=baskets.groups),
+            same_group=same_group,
+        )
     )
 
 
@@ -73,13 +116,13 @@ def recommendations(
     refuse_collisions([*lines.basket, *lines.by], {"rank", "recommendation", *shown})
     found = match(workspace, baskets, _sets(rules, "rule_id", "lhs"))
     item = replace(find(workspace.describe(rules), "rhs").element, name="item")
-    best_first = [sql("-$measure", measure=column(name)) for name in (rank_by, "confidence", "count")]
+    best_first = [sql("-$measure", measure=ranking(name)) for name in (rank_by, "confidence", "count")]
     offers = query(
         "association/using/list_offers",
         rules=inline(
             "rules",
             "SELECT $names FROM $rules",
-            names=columns(dict.fromkeys(["sqlmine_group", "count", "size", "lhs", "rhs", *shown])),
+            names=columns(dict.fromkeys(["sqlmine_group", *COUNTS, "size", "lhs", "rhs", *shown])),
             rules=rules,
         ),
         nodes=found.nodes,

@@ -7,14 +7,14 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlmine.classification.conditions import IS_NOT_NULL, Condition
-from sqlmine.classification.scoring import open_for, reader
+from sqlmine.classification.scoring import open_for
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import Node, case, column, inline, named
 from sqlmine.engines.types import Column
-from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import counted
 from sqlmine.results import Result
+from sqlmine.sources.conforming import Known
 from sqlmine.sources.values import normalised
 
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ class Bins(Result):
         """Write the source's rows with each binned column's numbers replaced by their labels."""
         attributes = {each["name"]: Column.from_json(each) for each in self.run.summary["attributes"]}
         _, bins = self.rows("bins", names=("attribute", "label", "upper_bound", "closed"))
-        with open_workspace(self.engine, into, [WHOLE]) as workspace:
-            opened = open_for(workspace, source, list(attributes.values()), "typed")
-            value_of, binned = reader(list(attributes.values()), opened.columns), {}
+        with self.workspace(into, [WHOLE]) as workspace:
+            new = open_for(workspace, source, [Known(each) for each in attributes.values()], "typed")
+            opened, value_of, binned = new.source, new.value_of, {}
             for name, group in groupby(bins, lambda row: row[0]):
                 _, labels, bounds, (closed, *_) = zip(*group, strict=True)
                 cuts = [normalised(bound, attributes[name]) for bound in bounds[:-1]]

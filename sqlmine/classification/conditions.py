@@ -118,7 +118,11 @@ def decoded(table: DecisionTable, conjunctions: Iterable[Conjunction]) -> list[C
 def spelt(value: object) -> str:
     """A value as SQL would have it."""
     text = str(to_text(value))
-    return text if isinstance(value, Number) and "inf" not in text else "'{}'".format(text.replace("'", "''"))
+    return (
+        text
+        if isinstance(value, Number) and "inf" not in text.lower()
+        else "'{}'".format(text.replace("'", "''"))
+    )
 
 
 def spelt_name(name: str) -> str:

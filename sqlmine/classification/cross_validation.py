@@ -26,6 +26,8 @@ from sqlmine.sources.examples import UNIT, Roles, read_examples
 from sqlmine.sources.shuffle import shuffled
 
 LEARNERS = ("ripper", "cn2", "one_r", "c45_rules", "rough_rules")
+# The cross-validation chooses the columns, and a fold's model is never published.
+_NOT_OPTIONS = {"source", "target", "con", "into", "columns", "exclude", "weight", "key", "reduct"}
 
 
 def cross_validate(
@@ -52,10 +54,11 @@ def cross_validate(
     """
     run = Run("cross_validate", recorded(locals()))
     fit: Callable[..., Model] = getattr(sqlmine, one_of("learner", learner, LEARNERS))
-    if unknown := (options or {}).keys() - (
-        inspect.signature(fit).parameters.keys() - run.parameters.keys() | {"seed", "folds"}
-    ):
+    keywords_of_fit = inspect.signature(fit).parameters.keys()
+    if unknown := (options or {}).keys() - (keywords_of_fit - _NOT_OPTIONS):
         raise SqlmineError(f"`{learner}` has no option {min(unknown)!r} to set here.")
+    if weight and "weight" not in keywords_of_fit:
+        raise SqlmineError(f"`{learner}` counts every row once, so it takes no `weight`.")
     folds, chance = whole("folds", folds, least=2), Random(whole("seed", seed, least=0))
     with open_workspace(connection_for(source, con), into, EVALUATION_KEYS) as workspace:
         examples = read_examples(workspace, source, Roles.of(target, columns, exclude, weight))
@@ -78,7 +81,7 @@ def cross_validate(
         fold_of_row = sql(
             "(place + $start) % $folds", start=case(zip(by_label, starts, strict=False)), folds=folds
         )
-        dealt = workspace.store(shuffled(examples.rows, values, chance))
+        dealt = workspace.store(shuffled(examples.rows, dict(zip(attributes, values, strict=True)), chance))
         keywords = {
             "target": target,
             "columns": [each.name for each in attributes],
@@ -103,9 +106,9 @@ def cross_validate(
                 )
                 for held_out in (False, True)
             )
-            with fit(Output(workspace.engine, training), **keywords, **options or {}) as model:
+            with fit(Output.of_scratch(workspace.engine, training), **keywords, **options or {}) as model:
                 counts += confusion(
-                    workspace, model.rule_list, Output(workspace.engine, testing), Run("", {})
+                    workspace, model.rule_list, Output.of_scratch(workspace.engine, testing), Run("", {})
                 )
                 sizes.append(model.run.summary["rules"])
             workspace.drop(training, testing)

@@ -17,7 +17,7 @@ from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run, recorded
-from sqlmine.sources.decision_table import Attribute, profile, without_identifiers
+from sqlmine.sources.decision_table import Attribute, profile, refuse_if_blank, without_identifiers
 from sqlmine.sources.examples import Examples, Roles, read_examples
 from sqlmine.sources.values import normalised
 
@@ -80,6 +80,7 @@ def discretize(
         attributes, run.notes = without_identifiers(examples, _numeric(examples))
         if not attributes:
             raise SqlmineError(" ".join(["There is no numeric column to cut.", *run.notes]))
+        refuse_if_blank(attributes)
         if given is not None:
             cuts = dict.fromkeys(attributes, given)
         elif method == "width":

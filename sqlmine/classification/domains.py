@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, floor, isfinite
 from typing import Any, TypedDict
 
-from sqlmine.classification.rule_list import Rule
-from sqlmine.engines.queries import inline, sql
+from sqlmine.classification.rule_list import Rule, mentioned
+from sqlmine.engines.moments import DAY, moment_at, nanoseconds
+from sqlmine.engines.queries import inline, sql, union_all
 from sqlmine.engines.types import Column, Kind
 from sqlmine.sources.decision_table import Attribute
 from sqlmine.sources.examples import Examples
 from sqlmine.sources.values import between, normalised
+
+#: A model keeps the labels of a tested column that has at most this many, to tell when new data has others.
+MAX_KEPT_LABELS = 1_000
 
 
 class Observed(TypedDict):
@@ -23,10 +26,16 @@ class Observed(TypedDict):
     other_label: str | None
 
 
-def mentioned(rules: Iterable[Rule], name: str) -> list[Any]:
-    return sorted(
-        {each.value for rule in rules for each in rule.conditions if each.attribute == name} - {None}
-    )
+def all_labels(examples: Examples, attributes: Sequence[Attribute]) -> dict[str, list[str]]:
+    labelled = [each for each in attributes if each.column.kind is Kind.TEXT and each.size <= MAX_KEPT_LABELS]
+    template = "SELECT $position AS position, value FROM $entries AS e"
+    parts = [
+        inline("labels", template, position=n, entries=each.entries()) for n, each in enumerate(labelled)
+    ]
+    labels: dict[str, list[str]] = {each.name: [] for each in labelled}
+    for position, label in sorted(examples.workspace.fetch(union_all(parts)) if parts else []):
+        labels[labelled[position].name].append(label)
+    return labels
 
 
 def observed_domains(
@@ -69,7 +78,7 @@ def _around(named: list[Any], of: Column) -> list[Any]:
 
     def beyond(value: Any, sign: int) -> Any:
         if not of.kind.is_number:
-            return value + timedelta(days=sign)
+            return moment_at(nanoseconds(value) + sign * DAY, of)
         return normalised(value + sign * max(abs(value), 1), of) if isfinite(value) else value
 
     gaps = [between(low, high, of, fallback=low) for low, high in pairwise(named)]

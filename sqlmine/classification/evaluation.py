@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from sqlmine.engines.types import Column, schema
+from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Result, Run
@@ -31,6 +32,7 @@ class Evaluation(Result):
         for (truth, guess), rows in counts.items():
             actual[truth] += rows
             predicted[guess] += rows
+        target = _holding(target, actual)
         classes = [
             (
                 value,
@@ -100,3 +102,15 @@ class Evaluation(Result):
         return "Accuracy {accuracy:.1%} on {examples:,} rows; the commonest class alone gets {baseline:.1%}".format(
             **self.run.summary
         )
+
+
+def _holding(target: Column, classes: Iterable[Any]) -> Column:
+    """The target's type, or a wider one if new rows have numbers that it would round."""
+    if target.kind not in (Kind.INTEGER, Kind.DECIMAL) or target.is_unbounded:
+        return target
+    places = int(target.type.expressions[-1].name) if target.type.expressions[1:] else 0
+    return (
+        target
+        if all(round(value, places) == value for value in classes)
+        else Column.parse(target.name, "DOUBLE")
+    )

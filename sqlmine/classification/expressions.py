@@ -11,7 +11,7 @@ from sqlmine.classification.conditions import Tests
 from sqlmine.classification.rule_list import Rule, RuleList
 from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.queries import Node, Query, Table, balanced, case, cast, column, inline, named, node, sql
-from sqlmine.sources.examples import plain_value
+from sqlmine.sources.conforming import Known, read_as
 
 OUTPUTS = ("prediction", "probability", "rule_id")
 
@@ -22,7 +22,7 @@ class Expressions:
     def __init__(self, model: RuleList, tests: Tests, *, are_shared: bool = True) -> None:
         self._model, self._tests, self._are_shared = model, tests, are_shared
         *self._rules, self._default = model.rules
-        self._shared: dict[str, Node] = {}
+        self._shared: dict[tuple[int, ...], Node] = {}
         voted = (
             label for label in range(len(model.classes)) if any(rule.votes[label] for rule in self._rules)
         )
@@ -31,7 +31,7 @@ class Expressions:
 
     def over(self, rows: Table | Query) -> Query:
         """The rows, with the columns that the expressions made so far refer to."""
-        shared = [named(value, name) for name, value in self._shared.items()]
+        shared = list(self._shared.values())
         return inline("predict", "SELECT *, $shared FROM $rows AS s", shared=shared, rows=rows)
 
     def prediction(self) -> Node:
@@ -41,16 +41,17 @@ class Expressions:
         return self._by_first_match([classes[rule.label] for rule in self._model.rules])
 
     def probability(self) -> Node:
-        """The predicted class's share of the rule's training rows, or of the votes."""
+        """The predicted class's share of the rule's training rows, or of those of all the rules that vote."""
         shares = [
-            rule.votes[rule.label] / sum(rule.votes) if any(rule.votes) else None
+            rule.class_counts[rule.label] / sum(rule.class_counts) if any(rule.class_counts) else None
             for rule in self._model.rules
         ]
         if not self._model.is_vote:
             return cast(self._by_first_match(shares), "DOUBLE")
-        scores = [self.score(label) for label in self._contenders]
-        best, total = _greatest([node(0), *scores]), balanced(exp.Add, scores)
-        return sql("COALESCE($best / NULLIF($total, 0), $share)", best=best, total=total, share=shares[-1])
+        labels = range(len(self._model.classes))
+        rows = [self._sum([rule.class_counts[label] for rule in self._rules]) for label in labels]
+        won, total = self._by_winner(lambda label: rows[label].copy()), balanced(exp.Add, rows)
+        return sql("COALESCE($won / NULLIF($total, 0), $share)", won=won, total=total, share=shares[-1])
 
     def rule_id(self) -> Node:
         if not self._model.is_vote:
@@ -67,15 +68,19 @@ class Expressions:
 
     def score(self, label: int) -> Node:
         """The votes that a row gives one class."""
-        name = f"sqlmine_score_{label}"
-        if name not in self._shared:
-            voters = [rule for rule in self._rules if rule.votes[label]]
+        return self._sum([rule.votes[label] for rule in self._rules])
+
+    def _sum(self, amounts: Sequence[int]) -> Node:
+        """Of the amounts of the rules that a row matches."""
+        if (key := tuple(amounts)) not in self._shared:
             terms = [
-                case([(self._tests(rule.conditions), cast(rule.votes[label], "BIGINT"))], 0)
-                for rule in voters
+                case([(self._tests(rule.conditions), cast(amount, "BIGINT"))], 0)
+                for rule, amount in zip(self._rules, amounts, strict=True)
+                if amount
             ]
-            self._shared[name] = balanced(exp.Add, terms or [cast(0, "BIGINT")])
-        return column(name) if self._are_shared else self._shared[name]
+            total = balanced(exp.Add, terms or [cast(0, "BIGINT")])
+            self._shared[key] = named(total, f"sqlmine_score_{len(self._shared)}")
+        return column(self._shared[key].alias) if self._are_shared else node(self._shared[key].this)
 
     def _by_first_match(self, outcomes: Sequence[object]) -> Node:
         return case(
@@ -106,7 +111,7 @@ def _greatest(values: list[Node]) -> Node:
 def exported(model: RuleList, dialect: str, output: str) -> str:
     """One expression over the source's own columns."""
     name = one_of("dialect", "postgres" if dialect == "postgresql" else dialect, DIALECTS)
-    values = {each.name: plain_value(each) for each in model.attributes}
+    values = {each.name: read_as(Known(each), each) for each in model.attributes}
     expressions = Expressions(model, Tests(lambda attribute: values[attribute].copy()), are_shared=False)
     return DIALECTS[name].render(getattr(expressions, one_of("output", output, OUTPUTS))(), pretty=True)
 

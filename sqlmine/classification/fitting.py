@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import gcd
 
 from sqlmine.classification.conditions import Tests
-from sqlmine.classification.domains import observed_domains
+from sqlmine.classification.domains import all_labels, observed_domains
 from sqlmine.classification.expressions import matching_rules
 from sqlmine.classification.model import MODEL_KEYS, Model
 from sqlmine.classification.rule_list import Draft, Rule, RuleList, majority
@@ -18,7 +18,14 @@ from sqlmine.engines.queries import case, inline, node, query, select_all, sql
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run
-from sqlmine.sources.decision_table import Attribute, DecisionTable, key_among, profile, without_identifiers
+from sqlmine.sources.decision_table import (
+    Attribute,
+    DecisionTable,
+    key_among,
+    profile,
+    refuse_if_blank,
+    without_identifiers,
+)
 from sqlmine.sources.examples import UNIT, Examples, Roles, read_examples
 
 Learner = Callable[[DecisionTable], Draft]
@@ -38,6 +45,7 @@ def fit(
     with open_workspace(connection_for(source, con), into, [*MODEL_KEYS, *more_keys]) as workspace:
         examples = read_examples(workspace, source, roles)
         attributes, notes = without_identifiers(examples, profile(examples))
+        refuse_if_blank(attributes)
         useful = [each for each in attributes if each.size + (each.known < sum(examples.class_sizes)) > 1]
         if len(examples.classes) == 1:
             draft = Draft(
@@ -56,7 +64,10 @@ def publish(examples: Examples, attributes: Sequence[Attribute], draft: Draft, r
     used = {each.attribute for rule in rules for each in rule.conditions}
     attributes = [each for each in attributes if each.name in used]
     columns = [each.column for each in attributes]
-    rule_list = RuleList(examples.target, examples.classes, columns, rules, is_vote=draft.voting is not None)
+    is_vote = draft.voting is not None
+    rule_list = RuleList(
+        examples.target, examples.classes, columns, rules, is_vote, all_labels(examples, attributes)
+    )
     examples.record(run)
     run.notes += draft.notes
     return Model.publish_rules(
@@ -71,36 +82,42 @@ def _counted(examples: Examples, draft: Draft) -> list[Rule]:
         if not rule.conditions:  # it takes every row that is left
             rules, default = rules[:position], rule.label
             break
-    sizes, weights = _coverage(examples, rules, is_vote=draft.voting is not None)
+    sizes, weights, own_weights = _coverage(examples, rules, is_vote=draft.voting is not None)
     everything = Counter(dict(enumerate(examples.class_weights)))
     if default is None:
-        default = majority(everything if draft.voting else weights[-1] or everything)
-    weights[-1] = weights[-1] or everything
-    if draft.voting == "support":
-        weights[:-1] = [
-            Counter({rule.label: own[rule.label]}) for rule, own in zip(rules, weights, strict=False)
-        ]
-    unit = gcd(*(weight for own in weights for weight in own.values()), UNIT)
+        default = majority(everything if draft.voting else +weights[-1] or everything)
+    if not sizes[-1]:
+        template = "SELECT label, CAST(SUM(own_weight) AS BIGINT) FROM $rows GROUP BY label"
+        unweighted = examples.workspace.engine.lookup(inline("count_classes", template, rows=examples.rows))
+        weights[-1], own_weights[-1] = everything, Counter(unweighted)
+
+    def in_lowest_terms(tallies: list[Counter[int]]) -> list[tuple[int, ...]]:
+        if draft.voting == "support":
+            tallies[:-1] = [
+                Counter({rule.label: own[rule.label]}) for rule, own in zip(rules, tallies, strict=False)
+            ]
+        unit = gcd(*(weight for own in tallies for weight in own.values()), UNIT)
+        return [tuple(own[label] // unit for label in range(len(examples.classes))) for own in tallies]
+
     return [
-        replace(
-            rule,
-            covered=size.total(),
-            correct=size[rule.label],
-            votes=tuple(own[label] // unit for label in range(len(examples.classes))),
+        replace(rule, covered=size.total(), correct=size[rule.label], votes=votes, class_counts=counts)
+        for rule, size, votes, counts in zip(
+            [*rules, Rule((), default)],
+            sizes,
+            in_lowest_terms(weights),
+            in_lowest_terms(own_weights),
+            strict=True,
         )
-        for rule, size, own in zip([*rules, Rule((), default)], sizes, weights, strict=True)
     ]
 
 
-def _coverage(
-    examples: Examples, rules: list[Rule], *, is_vote: bool
-) -> tuple[list[Counter[int]], list[Counter[int]]]:
-    """The rows and the weight of each class under each rule, and then under none."""
+def _coverage(examples: Examples, rules: list[Rule], *, is_vote: bool) -> list[list[Counter[int]]]:
+    """The rows, the weight and the own weight of each class under each rule, and then under none."""
     tests = Tests(examples.value, examples.workspace.engine)
     if is_vote and rules:
         matching = inline(
             "matching",
-            "SELECT label, weight, $list AS rules FROM $rows",
+            "SELECT label, weight, own_weight, $list AS rules FROM $rows",
             list=matching_rules(rules, tests),
             rows=examples.rows,
         )
@@ -109,9 +126,10 @@ def _coverage(
     else:
         first = ((tests(rule.conditions), position) for position, rule in enumerate(rules))
         rows, owners = select_all(examples.rows), node([case(first, len(rules))])
-    sizes, weights = ([Counter[int]() for _ in range(len(rules) + 1)] for _ in range(2))
-    for owner, label, size, weight in examples.workspace.fetch(
+    tallies = [[Counter[int]() for _ in range(len(rules) + 1)] for _ in range(3)]
+    for owner, label, *amounts in examples.workspace.fetch(
         query("classification/model/count_coverage", rows=rows, owners=owners)
     ):
-        sizes[owner][label], weights[owner][label] = size, weight
-    return sizes, weights
+        for tally, amount in zip(tallies, amounts, strict=True):
+            tally[owner][label] = amount
+    return tallies

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -13,15 +14,16 @@ from sqlmine.classification.domains import Observed, representatives
 from sqlmine.classification.evaluation import EVALUATION_KEYS, Evaluation
 from sqlmine.classification.expressions import OUTPUTS, Expressions, exported
 from sqlmine.classification.rule_list import Rule, RuleList
-from sqlmine.classification.scoring import confusion, open_for, reader
+from sqlmine.classification.scoring import confusion, open_for, unfamiliar_labels
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import cast, columns, query
 from sqlmine.engines.types import Column, schema
-from sqlmine.engines.workspace import Workspace, open_workspace
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.results import Result, Run
 from sqlmine.sources.columns import find, refuse_collisions
+from sqlmine.sources.examples import UNIT
 from sqlmine.sources.values import from_text, normalised, to_text, typed
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ class Model(Result):
                 rule.covered == rule.correct > 0,
                 len(rule.conditions),
                 list(rule.votes),
+                list(rule.class_counts),
             )
             for number, rule in enumerate(rule_list.rules, 1)
         ]
@@ -67,7 +70,7 @@ class Model(Result):
             *schema(rule_id="INT", rule="TEXT", position="INT"),
             Column("prediction", rule_list.target.type),
             *schema(covered="BIGINT", correct="BIGINT", accuracy="DOUBLE", coverage="DOUBLE"),
-            *schema(is_certain="BOOLEAN", size="INT", votes="BIGINT[]"),
+            *schema(is_certain="BOOLEAN", size="INT", votes="BIGINT[]", class_counts="BIGINT[]"),
         ]
         conditions = [
             (number, position, each.attribute, each.operator, to_text(each.value))
@@ -85,6 +88,7 @@ class Model(Result):
             "target": rule_list.target.to_json(),
             "classes": [to_text(value) for value in rule_list.classes],
             "attributes": [{**each.to_json(), **observed[each.name]} for each in rule_list.attributes],
+            "labels": rule_list.all_labels,
         }
         return cls.publish(workspace, run)
 
@@ -100,19 +104,33 @@ class Model(Result):
             "conditions", names=("rule_id", "attribute", "operator", "value")
         )[1]:
             conditions[rule_id].append(Condition(name, operator, from_text(text, attributes[name])))
+        header, rows = self.rows("rules")
         rules = [
             Rule(
-                tuple(conditions[rule_id]),
-                classes.index(normalised(prediction, target)),
-                covered,
-                correct,
-                tuple(votes),
+                tuple(conditions[row["rule_id"]]),
+                classes.index(normalised(row["prediction"], target)),
+                row["covered"],
+                row["correct"],
+                tuple(row["votes"]),
+                tuple(row.get("class_counts") or self._without_class_weights(row["votes"], row["covered"])),
             )
-            for rule_id, prediction, covered, correct, votes in self.rows(
-                "rules", names=("rule_id", "prediction", "covered", "correct", "votes")
-            )[1]
+            for row in (dict(zip(header, cells, strict=True)) for cells in rows)
         ]
-        return RuleList(target, classes, list(attributes.values()), rules, summary["is_vote"])
+        labels = summary.get("labels", {})
+        return RuleList(target, classes, list(attributes.values()), rules, summary["is_vote"], labels)
+
+    def _without_class_weights(self, votes: list[int], covered: int) -> list[int]:
+        """For a stored model that has no `class_counts`. Rows are whole, unless they have weights of their own."""
+        asked, summary = self.run.parameters.get("class_weights"), self.run.summary
+        if not asked:
+            return votes
+        if asked == "balanced":
+            factors = [Fraction(1, size) for size in summary["class_sizes"]]
+        else:
+            factors = [Fraction(str(asked.get(name, 1))) for name in summary["classes"]]
+        counts = [vote / factor if factor else 0 for vote, factor in zip(votes, factors, strict=True)]
+        rows = (covered or sum(summary["class_sizes"])) * (UNIT if "weight" in self.run.parameters else 1)
+        return [round(count * rows / (sum(counts) or 1)) for count in counts]
 
     @property
     def rules(self) -> pd.DataFrame:
@@ -125,10 +143,11 @@ class Model(Result):
     def predict(self, source: object, *, into: str | None = None) -> Output:
         """Write the source's rows with `prediction`, `probability` and `rule_id`, to the table `into`."""
         rule_list = self.rule_list
-        with open_workspace(self.engine, into, [WHOLE]) as workspace:
-            opened = open_for(workspace, source, rule_list.attributes, "as written")
+        with self.workspace(into, [WHOLE]) as workspace:
+            rows = open_for(workspace, source, rule_list.known_attributes(), "as written")
+            opened = rows.source
             refuse_collisions(opened.columns, OUTPUTS)
-            model = Expressions(rule_list, Tests(reader(rule_list.attributes, opened.columns), self.engine))
+            model = Expressions(rule_list, Tests(rows.value_of, self.engine))
             scored = query(
                 "classification/model/predict",
                 columns=columns(each.name for each in opened.columns),
@@ -137,7 +156,9 @@ class Model(Result):
                 rule_id=model.rule_id(),
                 source=model.over(opened.relation),
             )
-            return Output.publish(workspace, scored, opened.skipped)
+            return Output.publish(
+                workspace, scored, opened.skipped, unfamiliar_labels(workspace, rule_list, rows)
+            )
 
     def to_sql(self, dialect: str | None = None, *, output: str = "prediction") -> str:
         """One expression over the source's columns that gives `prediction`, `probability` or `rule_id`."""
@@ -145,7 +166,7 @@ class Model(Result):
 
     def evaluate(self, source: object, *, into: str | None = None) -> Evaluation:
         """The confusion matrix, and precision, recall and F1 by class, on rows that have the target."""
-        with open_workspace(self.engine, into, EVALUATION_KEYS) as workspace:
+        with self.workspace(into, EVALUATION_KEYS) as workspace:
             run = Run("evaluate", {"into": into, "model": self.run.parameters.get("into")})
             return Evaluation.publish_counts(
                 workspace, self.rule_list.target, confusion(workspace, self.rule_list, source, run), run

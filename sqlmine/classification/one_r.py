@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
+from math import ceil
 from typing import TypeAlias
 
 from sqlmine.classification.conditions import IS_NULL, Condition, Conjunction, decoded
 from sqlmine.classification.rule_list import Draft, Rule, majority
-from sqlmine.engines.queries import Table, inline, query
+from sqlmine.engines.queries import Table, inline, limited, query
 from sqlmine.sources.decision_table import MAX_LABELS, Attribute, DecisionTable
 from sqlmine.sources.examples import UNIT
 from sqlmine.sources.values import between
 
-MAX_RUNS = 50_000
+#: A number whose class changes more often than this is cut only between so many cells of neighbouring values.
+MAX_RUNS, _CELLS = 50_000, 1_000
 
 #: Class counts for each value, or for each interval by its first value's rank. Rank 0 is missing.
 _Buckets: TypeAlias = dict[int, Counter[int]]
@@ -40,12 +43,12 @@ class OneR:
 
         notes = []
         for index, attribute in table.attributes.items():
-            if attribute.is_ordered and (intervals := self._intervals(table, counts, attribute)):
-                buckets[index].update(intervals)
+            if attribute.is_ordered:
+                buckets[index].update(self._intervals(table, counts, attribute))
             elif index not in labelled:
                 del buckets[index]
                 notes.append(
-                    f"Left out {attribute.name!r}, which would need thousands of rules. See `discretize`."
+                    f"Left out {attribute.name!r}, whose {attribute.size:,} labels would each need a rule."
                 )
         if not buckets:
             return Draft([], notes=notes)
@@ -55,13 +58,13 @@ class OneR:
 
     def _intervals(self, table: DecisionTable, counts: Table, attribute: Attribute) -> _Buckets:
         """Go up through the values, and close a bucket once it has enough of one class and the class changes."""
-        asked = query(
-            "classification/count_runs", counts=counts, attribute=attribute.index, most=MAX_RUNS + 1
-        )
-        runs = sorted(table.workspace.fetch(asked))
+        count_runs = partial(query, "classification/count_runs", counts=counts, attribute=attribute.index)
+        runs = table.workspace.fetch(limited(count_runs(cell=1), MAX_RUNS + 1))
+        if len(runs) > MAX_RUNS:
+            runs = table.workspace.fetch(count_runs(cell=ceil(attribute.size / _CELLS)))
         buckets: _Buckets = {}
         bucket: Counter[int] = Counter()
-        for rank, rows in groupby(runs if len(runs) <= MAX_RUNS else [], lambda row: row[0]):
+        for rank, rows in groupby(sorted(runs), lambda row: row[0]):
             run = Counter({label: weight for _, label, weight in rows})
             if not bucket or (
                 max(bucket.values()) >= self.min_bucket * UNIT and majority(run) != majority(bucket)

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from sqlmine.classification.conditions import Conjunction, spelt, spelt_conjunction, spelt_name
 from sqlmine.engines.types import Column
+from sqlmine.sources.conforming import Known
+from sqlmine.sources.values import to_text
 
 
 def majority(counts: Counter[int]) -> int:
@@ -24,6 +28,15 @@ class Rule:
     correct: int = 0
     #: By label: the weight of the rows that it covers, or its vote.
     votes: tuple[int, ...] = ()
+    #: The same without `class_weights`, which is what a probability is made of.
+    class_counts: tuple[int, ...] = ()
+
+
+def mentioned(rules: Iterable[Rule], name: str) -> list[Any]:
+    """The values that some rules compare an attribute with."""
+    return sorted(
+        {each.value for rule in rules for each in rule.conditions if each.attribute == name} - {None}
+    )
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,15 @@ class RuleList:
     attributes: list[Column]
     rules: list[Rule]
     is_vote: bool
+    #: Every label in the training rows, for the attributes that have few enough.
+    all_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def known_attributes(self) -> list[Known]:
+        def labels(of: Column) -> set[str]:
+            named = (str(to_text(value)) for value in mentioned(self.rules, of.name))
+            return {*named, *self.all_labels.get(of.name, ())}
+
+        return [Known(each, partial(labels, each)) for each in self.attributes]
 
     def sentence(self, rule: Rule) -> str:
         outcome = f"{spelt_name(self.target.name)} = {spelt(self.classes[rule.label])}"

@@ -4,50 +4,56 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlglot import exp
-
-from sqlmine.classification.conditions import Tests, ValueOf
+from sqlmine.classification.conditions import Tests
 from sqlmine.classification.expressions import Expressions
 from sqlmine.classification.rule_list import RuleList
-from sqlmine.engines.queries import Node, cast, column, inline, query
+from sqlmine.engines.queries import Node, cast, column, inline, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, listing
 from sqlmine.results import Run
 from sqlmine.sources.cells import MISSING
-from sqlmine.sources.columns import Needs, as_text, find, is_missing
-from sqlmine.sources.examples import MAX_CLASSES, plain_column, plain_value
+from sqlmine.sources.columns import Needs, is_missing
+from sqlmine.sources.conforming import Known, is_comparable, read_as
+from sqlmine.sources.examples import MAX_CLASSES
 from sqlmine.sources.source import Source, open_source
-from sqlmine.sources.values import normalised
+from sqlmine.sources.values import normalised, to_text
 
-_NO_TYPE = exp.DataType.build("NULL")
-_COMPARABLE = ({Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT}, {Kind.DATE, Kind.TIMESTAMP}, {Kind.BOOLEAN})
+# Where a model knows only some of a column's labels, it takes this many rows with none of them to be a sign.
+_ENOUGH_ROWS = 30
+
+
+class NewRows(NamedTuple):
+    source: Source
+    #: The expression for each of the old columns, by its old name.
+    values: dict[str, Node]
+
+    def value_of(self, name: str) -> Node:
+        return self.values[name].copy()
 
 
 def open_for(
     workspace: Workspace,
     source: object,
-    needed: Sequence[Column],
+    needed: Sequence[Known],
     others: Literal["none", "as written", "typed"] = "none",
-) -> Source:
+) -> NewRows:
     """A file's cells stay text wherever the model expects text. `others` says how the other columns are wanted."""
-    texts = [each.name for each in needed if each.kind is Kind.TEXT]
-    values = None if others == "typed" else [each.name for each in needed if each.kind is not Kind.TEXT]
+    texts = [old.name for old, _ in needed if old.kind is Kind.TEXT]
+    values = None if others == "typed" else [old.name for old, _ in needed if old.kind is not Kind.TEXT]
     opened = open_source(
         workspace, source, Needs(keys=texts, values=values, passes_on=others == "as written")
     )
-    # A column with no values has no type to speak of.
-    doubtful = [opened.column(each.name) for each in needed if not _fits(each, opened.column(each.name))]
-    empty = [each for each in doubtful if _is_empty(workspace, opened, each)]
-    columns = [Column(each.name, _NO_TYPE) if each in empty else each for each in opened.columns]
-    return replace(opened, columns=columns)
 
+    def value(known: Known) -> Node:
+        new = opened.column(known.column.name)
+        if not is_comparable(known.column, new) and _is_empty(workspace, opened, new):
+            return cast(None, known.column.type)  # a column with no values has no type to speak of
+        return read_as(known, new)
 
-def _fits(expected: Column, found: Column) -> bool:
-    return expected.kind is Kind.TEXT or any({expected.kind, found.kind} <= kinds for kinds in _COMPARABLE)
+    return NewRows(opened, {each.column.name: value(each) for each in needed})
 
 
 def _is_empty(workspace: Workspace, source: Source, of: Column) -> bool:
@@ -57,23 +63,38 @@ def _is_empty(workspace: Workspace, source: Source, of: Column) -> bool:
     )
 
 
-def reader(expected: Sequence[Column], available: Sequence[Column]) -> ValueOf:
-    values = {each.name: _read(each, find(available, each.name)) for each in expected}
-    return lambda name: values[name].copy()
-
-
-def _read(expected: Column, found: Column) -> Node:
-    if expected.kind is Kind.TEXT:
-        return plain_value(found) if plain_column(found).kind is Kind.TEXT else as_text(found)
-    if found.type == _NO_TYPE:
-        return cast(None, expected.type)
-    if not _fits(expected, found):
-        raise SqlmineError(
-            f"The column {found.name!r} holds {found.kind} values here, but {expected.kind} values in the model."
+def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) -> list[str]:
+    """A note for each column whose labels are mostly new to the model, or that has no values at all."""
+    known = {
+        old.name: sorted(labels()) if old.kind is Kind.TEXT else []
+        for old, labels in rule_list.known_attributes()
+    }
+    facts = []
+    for name, labels in known.items():
+        value = rows.value_of(name)
+        stranger = (
+            sql("CASE WHEN $x NOT IN ($labels) THEN $x END", x=value, labels=labels)
+            if labels
+            else cast(None, "TEXT")
         )
-    if expected.type.this is exp.DataType.Type.FLOAT and found.type != expected.type:
-        return cast(plain_value(found), "FLOAT")
-    return plain_value(found)
+        facts.append(
+            sql("[CAST(COUNT($x) AS TEXT), CAST(COUNT($new) AS TEXT), MIN($new)]", x=value, new=stranger)
+        )
+    asked = inline(
+        "count_labels", "SELECT COUNT(*), $facts FROM $rows AS s", facts=facts, rows=rows.source.relation
+    )
+    total, *found = workspace.fetch_row(asked) if facts else (0,)
+    notes = []
+    for (name, labels), (*counts, example) in zip(known.items(), found, strict=True):
+        filled, unknown = map(int, counts)
+        if total >= _ENOUGH_ROWS and not filled:
+            notes.append(f"The column {name!r} has no value in any row.")
+        elif 2 * unknown > filled if name in rule_list.all_labels else unknown == filled >= _ENOUGH_ROWS:
+            notes.append(
+                f"In {unknown:,} of {filled:,} rows, {name!r} has a label that the model does not know, "
+                f"such as {example!r}. It knows {listing(labels, most=5)}."
+            )
+    return notes
 
 
 def confusion(
@@ -81,28 +102,43 @@ def confusion(
 ) -> Counter[tuple[Any, Any]]:
     """How many rows have each (actual, predicted) pair of classes."""
     target = rule_list.target
-    opened = open_for(workspace, source, [*rule_list.attributes, target])
-    value_of = reader([*rule_list.attributes, target], opened.columns)
+    rows = open_for(
+        workspace,
+        source,
+        [
+            *rule_list.known_attributes(),
+            Known(target, lambda: [str(to_text(each)) for each in rule_list.classes]),
+        ],
+    )
     most = 100 * MAX_CLASSES
-    model = Expressions(rule_list, Tests(value_of, workspace.engine))
+    model = Expressions(rule_list, Tests(rows.value_of, workspace.engine))
     asked = query(
         "classification/model/count_confusion",
-        actual=value_of(target.name),
+        actual=rows.value_of(target.name),
         predicted=cast(model.prediction(), target.type),
-        source=model.over(opened.relation),
+        source=model.over(rows.source.relation),
         most=most,
     )
     with workspace.engine.snapshot():
-        run.rows_read, run.rows_skipped = opened.count_rows(
-            workspace, {"no target": is_missing(opened.column(target.name))}
+        run.rows_read, run.rows_skipped = rows.source.count_rows(
+            workspace, {"no target": is_missing(rows.source.column(target.name))}
         )
-        pairs = workspace.fetch(asked)
+        pairs = workspace.fetch_values(asked)
     if len(pairs) == most:
         raise SqlmineError(f"The column {target.name!r} has far more values here than the model has classes.")
-    run.parameters["source"] = opened.description
-    return Counter(
-        {
-            (normalised(actual, target), normalised(predicted, target)): rows
-            for actual, predicted, rows in pairs
-        }
+    counts = Counter[tuple[Any, Any]]()
+    for actual, predicted, size in pairs:
+        counts[normalised(actual, target), normalised(predicted, target)] += size
+    run.parameters["source"] = rows.source.description
+    run.notes += _unfamiliar_classes(rule_list, counts) + unfamiliar_labels(workspace, rule_list, rows)
+    return counts
+
+
+def _unfamiliar_classes(rule_list: RuleList, counts: Counter[tuple[Any, Any]]) -> list[str]:
+    unknown = {actual for actual, _ in counts} - set(rule_list.classes)
+    rows = sum(size for (actual, _), size in counts.items() if actual in unknown)
+    note = (
+        f"{rows:,} of {counts.total():,} rows have a class that the model does not know, and cannot be right: "
+        f"{listing(sorted(unknown), most=5)}. Its classes are {listing(rule_list.classes, most=5)}."
     )
+    return [note] if unknown else []

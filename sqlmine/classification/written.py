@@ -76,7 +76,10 @@ def model_without_data(workspace: Workspace, written: Sequence[Written], target_
     classes = sorted({typed(rule.prediction, target) for rule in written})
     draft = _draft(written, attributes, target, classes)
     default = Rule((), draft.rules[-1].label if draft.default is None else draft.default)
-    rules = [replace(rule, votes=(0,) * len(classes)) for rule in (*draft.rules, default)]
+    rules = [
+        replace(rule, votes=(0,) * len(classes), class_counts=(0,) * len(classes))
+        for rule in (*draft.rules, default)
+    ]
     observed = {each.name: Observed(has_missing=False, other_label=None) for each in attributes}
     return Model.publish_rules(
         workspace, RuleList(target, classes, attributes, rules, is_vote=False), observed, run

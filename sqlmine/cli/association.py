@@ -32,7 +32,7 @@ _search = options.together(
 )
 _support = options.together(
     options.number("--min-support", "The least share of the baskets. Default: 0.01."),
-    options.whole("--min-count", "The least number of baskets, in place of --min-support."),
+    options.whole("--min-count", "The least number of baskets. With --min-support, both must hold."),
     options.whole("--top", "Keep the best N. No threshold is then needed."),
     click.option("--rank-by", metavar="COLUMN", help="What --top goes by. Default: support."),
 )
@@ -82,10 +82,7 @@ _SWEPT = ("min_support", "min_count", "min_confidence", "min_lift", "min_interes
 
 
 @options.miner(
-    *(
-        click.option(f"--{name.replace('_', '-')}", metavar="A,B,...", help="The values to try.")
-        for name in _SWEPT
-    ),
+    *(options.listed(f"--{name.replace('_', '-')}", "The values to try.", "A,B,...") for name in _SWEPT),
     _search,
     _rules,
 )
@@ -96,7 +93,6 @@ def sweep(**given: Any) -> None:
     sqlmine sweep orders.csv --basket order_id --item sku --min-support 0.001,0.005 \\
         --min-confidence 0.2,0.4 --min-interest 1,1.2
     """
-    given |= {name: given[name].split(",") for name in _SWEPT if given[name]}
     given["min_count"] = given["min_count"] and [
         int(each) if each.isdecimal() else each for each in given["min_count"]
     ]

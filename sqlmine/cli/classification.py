@@ -99,7 +99,7 @@ def c45_rules(**given: Any) -> None:
     _fit("c45_rules", given)
 
 
-@click.command()
+@options.command()
 @options.together(
     click.argument("source", required=False),
     options.database(),
@@ -155,10 +155,8 @@ def _literal(text: str) -> object:
 @options.miner(
     options.columns,
     options.choice("--method", ["width", "frequency", "cuts", "mdl"], "How the cuts are chosen."),
-    click.option("--bins", metavar="N|CUTS", help="How many bins, or cut points such as 60,70,80,90."),
-    click.option(
-        "--labels", metavar="LABELS", help="A name for each bin from the lowest, such as E,D,C,B,A."
-    ),
+    options.listed("--bins", "How many bins, or cut points such as 60,70,80,90.", "N|CUTS"),
+    options.listed("--labels", "A name for each bin from the lowest, such as E,D,C,B,A.", "LABELS"),
     click.option("--target", metavar="COLUMN", help="The classes that mdl separates."),
     options.choice("--closed", ["left", "right"], "The end of a bin that holds its cut."),
 )
@@ -169,7 +167,6 @@ def discretize(**given: Any) -> None:
     sqlmine discretize marks --db school.duckdb --columns score \\
         --bins 60,70,80,90 --labels E,D,C,B,A --into grades
     """
-    if bins := given["bins"]:
-        given["bins"] = int(bins) if bins.isdecimal() and given["method"] != "cuts" else bins.split(",")
-    given["labels"] = given["labels"] and given["labels"].split(",")
+    if (bins := given["bins"]) and len(bins) == 1 and bins[0].isdecimal() and given["method"] != "cuts":
+        given["bins"] = int(bins[0])
     run(sqlmine.discretize, given)

@@ -11,7 +11,7 @@ from sqlmine.cli.running import keywords, print_text, run_method, stored_method
 _model = options.stored("--model", text="The stored model.")
 
 
-@click.command()
+@options.command()
 @options.together(options.source, _model, options.into_table, options.file, options.rows)
 def predict(**given: Any) -> None:
     """Score rows with a stored model.
@@ -22,7 +22,7 @@ def predict(**given: Any) -> None:
     run_method("predict", given)
 
 
-@click.command()
+@options.command()
 @options.together(
     options.source,
     options.stored("--model", "--rules", text="The stored model, or association rules."),
@@ -40,7 +40,7 @@ def evaluate(**given: Any) -> None:
     run_method("evaluate", given)
 
 
-@click.command()
+@options.command()
 @options.together(
     options.source,
     options.stored("--rules", text="The stored association rules."),
@@ -60,7 +60,7 @@ def recommend(**given: Any) -> None:
     run_method("recommend", given)
 
 
-@click.command()
+@options.command()
 @options.together(
     options.source,
     options.stored("--bins", text="The stored bins."),
@@ -77,7 +77,7 @@ def apply(**given: Any) -> None:
     run_method("apply", given)
 
 
-@click.command()
+@options.command()
 @options.together(
     options.stored(),
     options.choice("--dialect", ["duckdb", "postgres", "spark"], "Default: that of the database."),
@@ -98,7 +98,7 @@ def to_sql(**given: Any) -> None:
         print(expression)
 
 
-@click.command()
+@options.command()
 @options.together(options.stored(), options.pairs("--domains", "The values of a column.", "COLUMN=A,B,..."))
 def check(**given: Any) -> None:
     """Say whether a stored model's rules are exclusive and exhaustive, and whether their order matters.
@@ -111,7 +111,7 @@ def check(**given: Any) -> None:
         print_text(str(answer(domains)))
 
 
-@click.command()
+@options.command()
 @options.stored()
 def tree(**given: Any) -> None:
     """Print the tree that a stored c45-rules model began with.

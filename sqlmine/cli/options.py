@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -8,7 +9,23 @@ import click
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
-FILE_OPTIONS = ("delimiter", "encoding", "header", "skip", "decimal", "date_format", "sheet")
+FILE_OPTIONS = ("delimiter", "encoding", "header", "skip", "decimal", "date_format", "sheet", "missing")
+
+
+class _Command(click.Command):
+    """Click keeps only the last value of an option that is repeated."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            is_harmless = option.multiple or (getattr(option, "is_flag", False) and not option.secondary_opts)
+            if times > 1 and not is_harmless and not ctx.resilient_parsing:
+                raise click.UsageError(f"{option.opts[0]} takes one value, but was given {times}.", ctx)
+        return super().parse_args(ctx, args)
+
+
+def command(name: str | None = None) -> Callable[[Command], click.Command]:
+    return click.command(name, cls=_Command)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -22,6 +39,15 @@ def together(*decorators: Decorator) -> Decorator:
 
 def names(flag: str, text: str, metavar: str = "COLUMN") -> Decorator:
     return click.option(flag, multiple=True, metavar=metavar, help=f"{text} Repeat it for several.")
+
+
+def listed(flag: str, text: str, metavar: str) -> Decorator:
+    """Values between commas, or in a repeated option."""
+
+    def parse(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+        return [value for each in given for value in each.split(",")] or None
+
+    return click.option(flag, multiple=True, metavar=metavar, callback=parse, help=text)
 
 
 def number(flag: str, text: str) -> Decorator:
@@ -60,7 +86,10 @@ def pairs(flag: str, text: str, metavar: str) -> Decorator:
     def parse(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
         if not all("=" in pair for pair in given):
             raise click.BadParameter(f"write it as {metavar}.")
-        return dict(pair.rsplit("=", 1) for pair in given) or None
+        values = dict(pair.rsplit("=", 1) for pair in given)
+        if len(values) < len(given):
+            raise click.BadParameter("a name is given twice.")
+        return values or None
 
     return click.option(
         flag, multiple=True, metavar=metavar, callback=parse, help=f"{text} Repeat it for several."
@@ -103,6 +132,7 @@ file = together(
     ),
     whole("--skip", "In a file: how many lines come before the table."),
     click.option("--sheet", metavar="NAME", help="In a workbook: which sheet."),
+    names("--missing", "In a file: another spelling of a missing cell.", "TEXT"),
     choice("--decimal", [".", ","], "In a file: the decimal mark."),
     click.option(
         "--date-format", metavar="FORMAT", help="In a file: how dates are written, such as %d/%m/%Y."
@@ -126,4 +156,4 @@ output = together(
 
 def miner(*own: Decorator) -> Decorator:
     """A command that takes a source and publishes a result, with its own options in the middle."""
-    return together(click.command(), source, database(), into, *own, file, output)
+    return together(command(), source, database(), into, *own, file, output)

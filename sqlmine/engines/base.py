@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import logging
+import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
+from sqlmine.engines import interrupts
 from sqlmine.engines.dialects import DIALECTS
-from sqlmine.engines.queries import Node, Query, Table, node
-from sqlmine.engines.types import Column
+from sqlmine.engines.lineage import tables_behind
+from sqlmine.engines.queries import Node, Query, Table, column, inline, named, node
+from sqlmine.engines.travel import holds_moments, packed, unpacked
+from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, redact
 
 if TYPE_CHECKING:
@@ -22,6 +27,9 @@ Row: TypeAlias = tuple[Any, ...]
 Namespace: TypeAlias = tuple[str, ...]
 
 statement_log = logging.getLogger("sqlmine.sql")
+BATCH_ROWS = 50_000
+
+_turns: WeakKeyDictionary[Any, threading.RLock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,14 @@ class Entry:
 
     table: Table
     comment: str | None
+
+
+class Swap(NamedTuple):
+    """A finished table, and the name and comment that it is to be published with."""
+
+    staged: Table
+    target: Table
+    comment: str
 
 
 class Engine(ABC):
@@ -43,6 +59,31 @@ class Engine(ABC):
     temporary: ClassVar[Namespace]
     #: Whether GROUP BY is much faster on a small range of integers; see `create`.
     has_dense_grouping: ClassVar[bool] = False
+    #: What its dates and times can hold.
+    has_infinities: ClassVar[bool] = True
+    has_nanoseconds: ClassVar[bool] = False
+
+    def __init__(self, connection: Any, *, owned: bool = False) -> None:
+        self.connection, self._owned, self._is_in_session = connection, owned, False
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        """Every use of the connection is within one. Threads take turns, and Ctrl-C waits for a safe moment."""
+        turn = _turns.setdefault(self.connection, threading.RLock())
+        with interrupts.deferred():
+            while not turn.acquire(timeout=0.1):
+                interrupts.deliver()
+            was_in_session, self._is_in_session = self._is_in_session, True
+            try:
+                with nullcontext() if was_in_session else self.borrowed():
+                    yield
+            finally:
+                self._is_in_session = was_in_session
+                turn.release()
+
+    @abstractmethod
+    def borrowed(self) -> AbstractContextManager[None]:
+        """Make the connection ready for our statements, and afterwards leave it as it was found."""
 
     def run(self, step: str, statement: Query | Node | str) -> list[Row]:
         """Run one statement, log its step, text and time, and return its rows."""
@@ -56,14 +97,22 @@ class Engine(ABC):
 
     @contextmanager
     def running(self, step: str, text: str) -> Iterator[None]:
+        interrupts.deliver()
         started = time.perf_counter()
-        try:
+        with self.explaining(step, text):
             yield
-        except self.failure as error:
-            raise QueryError(self.name, step, text, str(error)) from None
         if statement_log.isEnabledFor(logging.DEBUG):
             facts = {"step": step, "sql": redact(text), "seconds": time.perf_counter() - started}
             statement_log.debug("-- %(step)s: %(seconds).3f s\n%(sql)s;", facts, extra=facts)
+        interrupts.deliver()
+
+    @contextmanager
+    def explaining(self, step: str, text: str) -> Iterator[None]:
+        try:
+            yield
+        except self.failure as error:
+            interrupts.deliver()  # the statement failed because it was cancelled
+            raise QueryError(self.name, step, text, str(error)) from None
 
     def render(self, statement: Query | Node | Table) -> str:
         return DIALECTS[self.dialect].render(statement)
@@ -75,11 +124,37 @@ class Engine(ABC):
     @abstractmethod
     def describe(self, query: Query) -> list[Column]: ...
 
+    def values(self, query: Query) -> tuple[list[str], list[Row]]:
+        """The column names and the rows of a query that holds the user's own values."""
+        columns = self.describe(query)
+        return [each.name for each in columns], self._values(query, columns)
+
+    def _values(self, query: Query, columns: Sequence[Column]) -> list[Row]:
+        timed = [each if holds_moments(each) else None for each in columns]
+        if not any(timed):
+            return self.run(query.step, query)
+        rows = self.run(query.step, with_text_for(query, columns, columns))
+        return [
+            tuple(unpacked(cell, of) if of else cell for cell, of in zip(row, timed, strict=True))
+            for row in rows
+        ]
+
     def frame(self, query: Query) -> pd.DataFrame:
         import pandas as pd
 
-        names = [found.name for found in self.describe(query)]
-        return pd.DataFrame(self.run(query.step, query), columns=names)
+        columns = self.describe(query)
+        rows = self._values(query, columns)
+        frame = pd.DataFrame(rows, columns=[each.name for each in columns])
+        for position, each in enumerate(columns):
+            if (
+                each.kind is Kind.INTEGER and frame[each.name].dtype == float
+            ):  # beside a NULL, which rounds it
+                frame[each.name] = pd.array([row[position] for row in rows], dtype="Int64")
+        return frame
+
+    @abstractmethod
+    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+        """Stream a query's rows, for loading into another engine."""
 
     @abstractmethod
     def find(self, parts: Sequence[str]) -> Table | None:
@@ -93,7 +168,25 @@ class Engine(ABC):
     def entries(self, namespace: Namespace, prefix: str = "") -> list[Entry]:
         """The tables and views of a schema whose names start so, in any letter case."""
 
-    @property
+    def comment(self, table: Table) -> str | None:
+        listed = self.entries(table.namespace, table.name)
+        return next((each.comment for each in listed if self.same_name(each.table.name, table.name)), None)
+
+    def remnants(self, namespace: Namespace, prefix: str) -> list[Entry]:
+        """Tables that the catalog has forgotten, but whose files still take up their names."""
+        return []
+
+    def reads(self, text: str, among: Collection[Table]) -> list[Table]:
+        """Those of some tables that a query reads, directly or not."""
+        behind = tables_behind(self, text)
+        return [table for table in among if table in behind]
+
+    def definitions(
+        self, tables: Collection[Table], functions: Collection[str]
+    ) -> list[tuple[str, Namespace]]:
+        """For `reads`: the SQL behind those that are views or the user's own functions, and its schema."""
+        return []
+
     def session_id(self) -> str:
         """How `live_sessions` would list this connection."""
         return ""
@@ -121,9 +214,13 @@ class Engine(ABC):
         `dense_keys` hints that the query groups by one integer below that bound.
         """
 
+    def create_result(self, table: Table, query: Query, comment: str) -> int | None:
+        """The same for a table that users will join to their own, so its text has no collation of ours."""
+        return self.create(table, query, comment)
+
     @abstractmethod
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
-        """Make a new table from batches of Python rows, by the engine's bulk route."""
+        """Make a new table from batches of Python rows, by the engine's bulk route. Dates and times are text."""
 
     def adopt(self, table: Table, source: object) -> bool:
         """Show one of the engine's own in-memory objects as a temporary view, if `source` is one."""
@@ -136,13 +233,9 @@ class Engine(ABC):
     def comment_statement(self, table: Table, comment: str) -> str:
         return f"COMMENT ON TABLE {self.render(table)} IS {self.render(node(comment))}"
 
-    def retract(self, table: Table) -> None:
-        """Take a result's `_run` out of sight until it is swapped, in case publishing stops halfway."""
-        self.drop(table)
-
     @abstractmethod
-    def swap(self, staged: Table, target: Table, comment: str) -> None:
-        """Make `target` hold the rows of `staged`, replacing what it held."""
+    def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
+        """Put the new tables in place of the old ones, all or none. They go and come in the order given."""
 
     @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
@@ -153,9 +246,11 @@ class Engine(ABC):
         """Within this block all changes to the result `name` happen or none, where the engine can."""
 
     @abstractmethod
-    def session(self) -> AbstractContextManager[None]:
-        """Within this block the connection has the settings that our statements need."""
-
-    @abstractmethod
     def close(self, *, failed: bool = False) -> None:
         """Close the connection, if sqlmine opened it."""
+
+
+def with_text_for(query: Query, columns: Sequence[Column], chosen: Collection[Column]) -> Query:
+    """The query, with the dates and times of some of its columns as text."""
+    cells = [named(packed(each) if each in chosen else column(each.name), each.name) for each in columns]
+    return inline(query.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=query)

@@ -2,27 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row
-from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, query, sql
+from sqlmine.engines import interrupts
+from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap, with_text_for
+from sqlmine.engines.queries import (
+    Query,
+    Table,
+    cast,
+    column,
+    identifier,
+    inline,
+    named,
+    query,
+    select_all,
+    sql,
+)
+from sqlmine.engines.travel import holds_moments, in_utc, unpacked
 from sqlmine.engines.types import Column, Kind
-from sqlmine.errors import QueryError, SqlmineError
+from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Outcome = TypeVar("Outcome")
 
-_BATCH_ROWS = 50_000
 # What one slot of a perfect hash table costs on each thread, with room to spare.
 _SLOT_BYTES = 64
+# The type of a bare NULL, which no table can have.
+_NO_TYPE = r'^"NULL"'
 
 
 class DuckDB(Engine):
@@ -31,10 +47,13 @@ class DuckDB(Engine):
     failure = (duckdb.Error,)
     temporary = ("temp", "main")
     has_dense_grouping = True
+    has_nanoseconds = True
+    connection: duckdb.DuckDBPyConnection
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        self._owned, self._worker = False, ThreadPoolExecutor(1, "sqlmine")
+    def __init__(self, connection: duckdb.DuckDBPyConnection, *, owned: bool = False) -> None:
+        super().__init__(connection, owned=owned)
+        self._worker = ThreadPoolExecutor(1, "sqlmine")
+        self._in_callers_transaction = self._in_our_transaction = False
         self._new_file: Path | None = None
         self._views: set[Table] = set()
 
@@ -44,10 +63,13 @@ class DuckDB(Engine):
         is_new = path is not None and not path.exists()
         if is_new and not write:
             raise SqlmineError(f"There is no DuckDB file {str(path)!r}.")
-        engine = cls(_connect(path, write=write))
-        engine._owned, engine._new_file = True, path if is_new else None
+        engine = cls(_connect(path, write=write), owned=True)
+        engine._new_file = path if is_new else None
         # Its bar would go to standard output. In a notebook without ipywidgets it is off, and cannot be set.
-        if engine.run("settings", "SELECT CURRENT_SETTING('enable_progress_bar')")[0][0]:
+        has_bar = (
+            "SELECT CURRENT_SETTING('enable_progress_bar') AND NOT CURRENT_SETTING('lock_configuration')"
+        )
+        if engine.run("settings", has_bar)[0][0]:
             engine.run("settings", "SET enable_progress_bar = false")
         stored_at = "SELECT path FROM duckdb_databases() WHERE database_name = CURRENT_DATABASE()"
         if path and not is_new and not engine.run("databases", stored_at)[0][0]:
@@ -59,34 +81,65 @@ class DuckDB(Engine):
         return self._interruptibly(lambda: self.connection.execute(text).fetchall())
 
     def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
-        """DuckDB may not notice Ctrl-C until its query ends, so this thread only waits, and stops it."""
-        future = self._worker.submit(work)
-        try:
-            return future.result()
-        finally:
-            while not future.done():
-                self.connection.interrupt()
-                wait([future], timeout=0.01)
+        """Python cannot notice Ctrl-C until DuckDB returns, so this thread only waits."""
+        # A cancelled statement takes the caller's transaction with it, so that needs a second Ctrl-C.
+        with interrupts.cancellable(self.connection.interrupt, patience=1 + self._in_callers_transaction):
+            future = self._worker.submit(work)
+            try:
+                return future.result()
+            finally:
+                while not future.done():
+                    self.connection.interrupt()
+                    wait([future], timeout=0.01)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        # A failed BEGIN would abort the caller's transaction, so ask whether two statements share one.
+        self._in_callers_transaction = not self._owned
+        if not self._owned:
+            first, second = (self.run("transaction", "SELECT CURRENT_TRANSACTION_ID()") for _ in range(2))
+            self._in_callers_transaction = first == second
+        yield
 
     def describe(self, query: Query) -> list[Column]:
         rows = self.run(query.step, f"DESCRIBE {self.render(query)}")
         return [Column.parse(name, type_name) for name, type_name, *_ in rows]
 
     def frame(self, query: Query) -> pd.DataFrame:
-        lists = [found.name for found in self.describe(query) if found.kind is Kind.LIST]
-        text = self.render(query)
+        columns = self.describe(query)
+        texts = self._beyond_pandas(query, [each for each in columns if holds_moments(each)])
+        text = self.render(with_text_for(query, columns, texts) if texts else query)
         with self.running(query.step, text):
             frame: pd.DataFrame = self._interruptibly(lambda: self.connection.sql(text).df())
-        for name in lists:  # they arrive as NumPy arrays, which compare element by element
-            frame[name] = frame[name].map(lambda array: array.tolist(), na_action="ignore")
+        for each in columns:
+            if each.kind is Kind.LIST:  # they arrive as NumPy arrays, which compare element by element
+                frame[each.name] = frame[each.name].map(lambda array: array.tolist(), na_action="ignore")
+            if each in texts:
+                frame[each.name] = frame[each.name].map(partial(unpacked, of=each), na_action="ignore")
         return frame
 
-    def batches(self, query: Query) -> Iterator[list[Row]]:
-        """Stream a query's rows, for loading into another engine."""
+    def _beyond_pandas(self, query: Query, timed: list[Column]) -> list[Column]:
+        """The columns whose dates and times it would garble."""
+        plain = [each for each in timed if each.kind is not Kind.LIST]
+        tests = [
+            sql(
+                "BOOL_AND(ISFINITE($x) AND (NOT $is_zoned OR YEAR($x) BETWEEN 2 AND 9998))",
+                x=x,
+                is_zoned=of.is_zoned,
+            )
+            for of in plain
+            for x in [in_utc(of, column(of.name))]
+        ]
+        asked = inline("moments", "SELECT $tests FROM $rows AS t", tests=tests, rows=query)
+        fits = dict(zip(plain, self.run(asked.step, asked)[0], strict=True)) if plain else {}
+        return [each for each in timed if fits.get(each, False) is False]
+
+    def batches(self, query: Query) -> Generator[list[Row], None, None]:
         text = self.render(query)
         with self.running(query.step, text):
-            rows = self.connection.execute(text)
-            yield from iter(lambda: rows.fetchmany(_BATCH_ROWS), [])
+            rows = self._interruptibly(lambda: self.connection.execute(text))
+            while batch := self._interruptibly(lambda: rows.fetchmany(BATCH_ROWS)):
+                yield batch
 
     def find(self, parts: Sequence[str]) -> Table | None:
         *qualifiers, name = parts
@@ -114,37 +167,76 @@ class DuckDB(Engine):
         listed = query("engines/duckdb/tables", database=database, schema=schema, prefix=prefix)
         return [Entry(Table(namespace, name), comment) for name, comment in self.run("tables", listed)]
 
+    def definitions(
+        self, tables: Collection[Table], functions: Collection[str]
+    ) -> list[tuple[str, Namespace]]:
+        names = [".".join((*table.namespace, table.name)) for table in tables]
+        asked = [query("engines/duckdb/views", names=names)] if names else []
+        asked += [query("engines/duckdb/macros", names=list(functions))] if functions else []
+        return [
+            (text, (database, schema))
+            for each in asked
+            for text, database, schema in self.run(each.step, each)
+        ]
+
     def check_writable(self, namespace: Namespace) -> None:
-        asked = sql("SELECT readonly FROM duckdb_databases() WHERE database_name = $name", name=namespace[0])
-        if self.run("databases", asked)[0][0]:
+        template = "SELECT readonly, type FROM duckdb_databases() WHERE database_name = $name"
+        ((is_read_only, kind),) = self.run("databases", sql(template, name=namespace[0]))
+        if is_read_only:
             raise SqlmineError("The database is read-only: leave out `into` to get temporary results.")
+        if kind == "sqlite":
+            raise SqlmineError(
+                f"{namespace[0]!r} is a SQLite database, which has neither lists nor comments. "
+                "Name another database in `into`, or leave it out to get temporary results."
+            )
 
     def scratch_namespace(self, results: Namespace) -> Namespace:
         return self.temporary
 
     def create(self, table: Table, query: Query, comment: str, dense_keys: int = 0) -> int:
-        is_temporary = table.namespace == self.temporary
-        head = f"CREATE {'TEMPORARY ' if is_temporary else ''}TABLE {self.render(table)}"
-        with self._perfect_hashing(dense_keys), nullcontext() if is_temporary else self.snapshot():
-            ((count,),) = self.run(query.step, f"{head} AS {self.render(query)}")
-            if not is_temporary:
-                self.run("mark", self.comment_statement(table, comment))
+        with self._perfect_hashing(dense_keys):
+            ((count,),) = self.run(query.step, f"{self._creating(table)} AS {self.render(query)}")
         return int(count)
+
+    def create_result(self, table: Table, query: Query, comment: str) -> int:
+        # CREATE TABLE AS would copy the collations, which DESCRIBE leaves out.
+        described = self.run("describe", f"DESCRIBE {self.render(select_all(query))}")
+        columns = [
+            f"{self.render(identifier(name))} {re.sub(_NO_TYPE, 'INTEGER', kind)}"
+            for name, kind, *_ in described
+        ]
+        is_temporary = table.namespace == self.temporary
+        with nullcontext() if is_temporary else self.snapshot():
+            creation = f"{self._creating(table)} ({', '.join(columns)})"
+            self.run(
+                "create",
+                creation if is_temporary else f"{creation}; {self.comment_statement(table, comment)}",
+            )
+            ((count,),) = self.run(query.step, f"INSERT INTO {self.render(table)} {self.render(query)}")
+        return int(count)
+
+    def _creating(self, table: Table) -> str:
+        return f"CREATE {'TEMPORARY ' if table.namespace == self.temporary else ''}TABLE {self.render(table)}"
 
     @contextmanager
     def _perfect_hashing(self, keys: int) -> Iterator[None]:
-        """Let GROUP BY index an array by its key. The setting slows other queries, so it is put back."""
-        if not keys:
+        """Let GROUP BY index an array by its key. The setting slows other queries, so it is put back.
+
+        In a transaction that has failed it could not be, so the caller's goes without.
+        """
+        is_wanted = keys and not self._in_callers_transaction
+        unlocked = self.run("settings", query("engines/duckdb/resources")) if is_wanted else []
+        if not unlocked:
             yield
             return
-        ((before, threads, memory),) = self.run("settings", query("engines/duckdb/resources"))
+        ((before, threads, memory),) = unlocked
         # DuckDB allows for a remainder being negative, so it needs twice the slots.
         bits = min(2 * keys + 2, int(memory) // (int(threads) * _SLOT_BYTES)).bit_length()
-        try:
+        with interrupts.followed_by(
+            lambda: self.run("settings", f"SET perfect_ht_threshold = {int(before)}")
+        ):
             self.run("settings", f"SET perfect_ht_threshold = {max(bits, int(before))}")
             yield
-        finally:
-            self.run("settings", f"SET perfect_ht_threshold = {int(before)}")
 
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
         import pandas as pd
@@ -167,15 +259,14 @@ class DuckDB(Engine):
             "pyarrow",
         }:
             return False
-        self.run("adopt", "SELECT 1")  # ends an undrained result, beside which nothing can be registered
         with self.running("adopt", f"-- register a {type(source).__name__} as {table.name}"):
             self._views.add(table)
             self.connection.register(table.name, self._readable(source))
         return True
 
     def _readable(self, source: Any) -> object:
-        if type(source).__module__.startswith("pandas") and source.ndim == 2 and _runs_backwards(source):
-            return source.copy()
+        if type(source).__module__.startswith("pandas") and source.ndim == 2:
+            return _readable_frame(source)
         # A relation runs only on its own connection, which ours cannot be.
         return source.df() if self._owned and isinstance(source, duckdb.DuckDBPyRelation) else source
 
@@ -186,37 +277,34 @@ class DuckDB(Engine):
         else:
             self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)}")
 
-    def swap(self, staged: Table, target: Table, comment: str) -> None:
-        self.drop(target)
-        self.run(
-            "publish", f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(identifier(target.name))}"
-        )
-        self.run("mark", self.comment_statement(target, comment))
+    def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
+        """In one call, since the caller's transaction has no savepoint to go back to from halfway."""
+        steps = [f"DROP TABLE {self.render(table)}" for table in old]
+        for staged, target, comment in new:
+            steps.append(
+                f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(identifier(target.name))}"
+            )
+            steps.append(self.comment_statement(target, comment))
+        with interrupts.held():
+            self.run("publish", "; ".join(steps))
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        if self._in_transaction():
+        if self._in_callers_transaction or self._in_our_transaction:
             yield
             return
+        self._in_our_transaction = True
         try:
-            self.run("begin", "BEGIN")
-            yield
-            self.run("commit", "COMMIT")
-        except BaseException:
-            with suppress(QueryError):  # a failed COMMIT has rolled back already
-                self.run("rollback", "ROLLBACK")
-            raise
-
-    def _in_transaction(self) -> bool:
-        # A failed BEGIN would abort the caller's transaction, so ask whether two statements share one.
-        first, second = (self.run("transaction", "SELECT txid_current()") for _ in range(2))
-        return first == second
+            with interrupts.undone_on_failure(lambda: self.run("rollback", "ROLLBACK")):
+                self.run("begin", "BEGIN")
+                yield
+                with interrupts.held():
+                    self.run("commit", "COMMIT")
+        finally:
+            self._in_our_transaction = False
 
     def publishing(self, name: str) -> AbstractContextManager[None]:
         return self.snapshot()
-
-    def session(self) -> AbstractContextManager[None]:
-        return nullcontext()
 
     def close(self, *, failed: bool = False) -> None:
         if self._owned:
@@ -236,6 +324,16 @@ def _connect(path: Path | None, *, write: bool, read_only: bool = False) -> duck
         raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {reason}") from None
 
 
-def _runs_backwards(frame: pd.DataFrame) -> bool:
-    """As `frame[::-1]` does in memory, which DuckDB 1.5 cannot read."""
-    return any(getattr(each.values, "strides", (0,))[0] < 0 for _, each in frame.items())
+def _readable_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    # DuckDB 1.5 cannot read a column that runs backwards in memory, as those of `frame[::-1]` do.
+    if any(getattr(each.values, "strides", (0,))[0] < 0 for _, each in frame.items()):
+        frame = frame.copy()
+    for name, times in frame.select_dtypes("datetimetz").items():
+        # It cuts zoned times to microseconds. Where that would merge some, they are read as plain times in UTC.
+        if (
+            times.dt.nanosecond.any()
+            and (plain := times.dt.tz_convert(None)).dt.floor("us").nunique() < plain.nunique()
+        ):
+            frame = frame.copy(deep=False)
+            frame[name] = plain
+    return frame

@@ -1,6 +1,7 @@
 """Read the names and the SQL that users type."""
 
 import re
+import zlib
 
 import sqlglot
 from sqlglot import exp
@@ -17,6 +18,19 @@ _QUERY_START = re.compile(
     r"[\s(*]"
 )
 _WRITES = (exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command, exp.Drop, exp.Alter)
+#: PostgreSQL cuts every name to this length.
+NAME_BYTES = 63
+
+
+def cut_short(name: str, length: int = NAME_BYTES) -> str:
+    return name.encode()[:length].decode(errors="ignore")
+
+
+def abbreviated(name: str) -> str:
+    """A name that PostgreSQL keeps whole, and that differs for long names that start alike."""
+    if name == cut_short(name):
+        return name
+    return f"{cut_short(name, NAME_BYTES - 9)}_{zlib.crc32(name.encode()):08x}"
 
 
 def split_name(text: str) -> list[str]:
@@ -36,12 +50,10 @@ def looks_like_sql(text: str) -> bool:
     return bool(_QUERY_START.match(text))
 
 
-def users_query(text: str, dialect: str) -> tuple[Node, Node]:
-    """Check that `text` is one query that only reads. Return it verbatim, and as a tree to inspect."""
-    tree = _parse_one(
-        text, dialect, "The source must be exactly one SELECT", (exp.Query, exp.Values, exp.Pivot)
-    )
-    return _verbatim(text, dialect), tree
+def users_query(text: str, dialect: str) -> Node:
+    """Check that `text` is one query that only reads, and return it verbatim."""
+    _parse_one(text, dialect, "The source must be exactly one SELECT", (exp.Query, exp.Values, exp.Pivot))
+    return _verbatim(text, dialect)
 
 
 def users_expression(keyword: str, text: str, dialect: str) -> tuple[Node, Node]:

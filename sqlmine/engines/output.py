@@ -2,33 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.publishing import WHOLE
+from sqlmine.engines.handle import Handle
+from sqlmine.engines.publishing import WHOLE, Published
 from sqlmine.engines.queries import Query, Table, limited, select_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
+from sqlmine.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Output:
+class Output(Handle):
     """It stays in the database, and can be the source of any miner."""
 
-    def __init__(self, engine: Engine, stored: Table, *, temporary: bool = False) -> None:
-        self.engine, self.stored, self._temporary = engine, stored, temporary
-        self.size = 0
-        self.rows_skipped: Mapping[str, int] = {}
+    size = 0
+    rows_skipped: Mapping[str, int] = {}
+    notes: Sequence[str] = ()
 
     @classmethod
-    def publish(cls, workspace: Workspace, rows: Query, skipped: Mapping[str, int]) -> Output:
+    def of_scratch(cls, engine: Engine, table: Table) -> Output:
+        return cls(engine, Published({WHOLE: table}))
+
+    @classmethod
+    def publish(
+        cls, workspace: Workspace, rows: Query, skipped: Mapping[str, int], notes: Sequence[str] = ()
+    ) -> Output:
         size = workspace.size(workspace.stage(WHOLE, rows))
-        output = cls(workspace.engine, workspace.publish()[WHOLE], temporary=workspace.is_temporary)
-        output.size, output.rows_skipped = size, skipped
+        output = cls(workspace.engine, workspace.publish())
+        output.size, output.rows_skipped, output.notes = size, skipped, notes
+        for note in notes:
+            log.warning(note)
         return output
 
     def remarks(self) -> list[str]:
@@ -37,40 +46,31 @@ class Output:
     @property
     def name(self) -> str:
         """The table's full name, ready to put in a query."""
-        return self.engine.render(self.stored)
+        return self.full_names()[WHOLE]
 
     def df(self, limit: int | None = None) -> pd.DataFrame:
         """The rows, or the first few, as a DataFrame."""
-        with self.engine.session():
+        with self.reading():
             return self.engine.frame(self._select(limit))
 
     def rows(self, limit: int | None = None) -> tuple[list[str], list[Row]]:
         """The column names and the rows, as plain Python values."""
-        with self.engine.session():
-            header = [each.name for each in self.engine.describe(self._select(None))]
-            return header, self.engine.run("read", self._select(limit))
+        with self.reading():
+            return self.engine.values(self._select(limit))
 
     def _select(self, limit: int | None) -> Query:
-        return select_all(self.stored) if limit is None else limited(select_all(self.stored), limit)
-
-    def close(self) -> None:
-        """Drop the table if it is temporary."""
-        if self._temporary:
-            self.engine.drop(self.stored)
-
-    def __enter__(self) -> Output:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        rows = select_all(self.stored(WHOLE))
+        return rows if limit is None else limited(rows, limit)
 
     def __repr__(self) -> str:
-        return f"{self.name}\n{self.df(10)!r}"
+        if not self.is_readable:
+            return self._unreadable()
+        return "\n".join([self.name, *(f"-- {note}" for note in self.notes), repr(self.df(10))])
 
 
 def connection_for(source: object, con: Connection) -> Connection:
-    """An output is mined where it is."""
-    return source.engine if isinstance(source, Output) else con
+    """With no `con`, an output is mined where it is."""
+    return source.engine if con is None and isinstance(source, Output) else con
 
 
 def skip_remarks(skipped: Mapping[str, int]) -> list[str]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import re
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, takewhile
 from typing import Any
 
 import psycopg
@@ -11,26 +13,23 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from sqlglot import exp
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row
-from sqlmine.engines.queries import (
-    Node,
-    Query,
-    Table,
-    identifier,
-    inline,
-    limited,
-    query,
-    sql,
-)
+from sqlmine.engines import interrupts
+from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
+from sqlmine.engines.dialects import DIALECTS, Dialect, with_era
+from sqlmine.engines.names import NAME_BYTES, abbreviated
+from sqlmine.engines.queries import Node, Query, Table, identifier, inline, limited, query, sql
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
-_NAME_BYTES = 63
 _SETTINGS = {
-    # sqlglot writes strings for the first; the next two fix how values become text.
+    # sqlglot writes strings for the first. The others fix how values become text.
     "standard_conforming_strings": "on",
+    "client_encoding": "UTF8",
     "extra_float_digits": "1",
     "DateStyle": "ISO",
+    "IntervalStyle": "postgres",
+    "bytea_output": "hex",
+    "array_nulls": "on",
     # Compiling a short query takes longer than running it.
     "jit": "off",
     # The planner takes every array for ten elements, so it would cache them and spare parallel workers.
@@ -39,6 +38,20 @@ _SETTINGS = {
     # Each scratch table is analysed, and a small sample plans it well enough.
     "default_statistics_target": "10",
 }
+_SET_LOCALLY = "".join(f"SET LOCAL {name} = '{value}'; " for name, value in _SETTINGS.items())
+#: The columns whose names were too long for PostgreSQL, by the names that they go by there.
+_WHOLE_NAMES: dict[str, str] = {}
+
+
+def _with_short_names(part: Node) -> Node:
+    is_a_column = isinstance(part, exp.Identifier) and not isinstance(part.parent, exp.Table)
+    if is_a_column and (short := abbreviated(part.name)) != part.name:
+        _WHOLE_NAMES[short] = part.name
+        return identifier(short)
+    return DIALECTS["postgres"].translate(part)
+
+
+_DIALECT = Dialect("postgres", _with_short_names)
 
 
 class Postgres(Engine):
@@ -46,9 +59,13 @@ class Postgres(Engine):
     dialect = "postgres"
     failure = (psycopg.Error,)
     temporary = ("pg_temp",)
+    connection: psycopg.Connection[Any]
 
     def __init__(self, connection: psycopg.Connection[Any], *, owned: bool = False) -> None:
-        self.connection, self._owned = connection, owned
+        super().__init__(connection, owned=owned)
+        self._in_our_block = False
+        #: The server process that ran our latest transaction, and the one that has our temporary tables.
+        self._backend = self._temporary_backend = 0
 
     @classmethod
     def open(cls, url: str) -> Postgres:
@@ -71,25 +88,39 @@ class Postgres(Engine):
             reason = str(error).strip().partition("\n")[0]
             raise SqlmineError(f"Cannot connect to PostgreSQL: {reason}") from None
 
+    def render(self, statement: Query | Node | Table) -> str:
+        return _DIALECT.render(statement)
+
     def execute(self, text: str) -> list[Row]:
-        with self._cursor() as cursor:
-            cursor.execute(text.encode(self.connection.info.encoding), prepare=False)
+        with self._executing(text) as cursor:
             return cursor.fetchall() if cursor.description else [(cursor.rowcount,)]
 
     @contextmanager
-    def _cursor(self) -> Iterator[psycopg.Cursor[Row]]:
-        # A transaction of our own, or a savepoint in the caller's: either way a failure undoes only this.
-        with self.connection.transaction(), psycopg.Cursor(self.connection, row_factory=tuple_row) as cursor:
+    def _executing(self, text: str) -> Iterator[psycopg.Cursor[Row]]:
+        with self._transaction(), self._cursor() as cursor:
+            with interrupts.cancellable(self.connection.cancel_safe):
+                cursor.execute(text.encode(self.connection.info.encoding), prepare=False)
             yield cursor
+
+    def _cursor(self) -> psycopg.Cursor[Row]:
+        return psycopg.Cursor(self.connection, row_factory=tuple_row)
 
     def describe(self, query: Query) -> list[Column]:
         text = self.render(limited(query, 0))
-        with self.running(query.step, text), self._cursor() as cursor:
-            found = (
-                cursor.execute(text.encode(self.connection.info.encoding), prepare=False).description or []
-            )
+        with self.running(query.step, text), self._executing(text) as cursor:
+            found = cursor.description or []
         types = self.lookup(_query("type_names", oids=[0, *(each.type_code for each in found)]))
-        return [Column.parse(each.name, types[each.type_code], "postgres") for each in found]
+        return [
+            Column.parse(_WHOLE_NAMES.get(each.name, each.name), types[each.type_code], "postgres")
+            for each in found
+        ]
+
+    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+        with self._transaction():
+            self.run(query.step, f"DECLARE sqlmine_rows CURSOR FOR {self.render(query)}")
+            while batch := self.run("fetch", f"FETCH {BATCH_ROWS} FROM sqlmine_rows"):
+                yield batch
+            self.run("fetch", "CLOSE sqlmine_rows")
 
     def find(self, parts: Sequence[str]) -> Table | None:
         # As typed, or else as PostgreSQL folds a name without quotes.
@@ -111,9 +142,15 @@ class Postgres(Engine):
         listed = self.run("tables", _query("tables", schema=namespace[0], prefix=prefix))
         return [Entry(Table(namespace, name), comment) for name, comment in listed]
 
-    @property
+    def definitions(
+        self, tables: Collection[Table], functions: Collection[str]
+    ) -> list[tuple[str, Namespace]]:
+        asked = _query("definitions", tables=["", *map(self.render, tables)], functions=["", *functions])
+        return [(text, (schema,)) for text, schema in self.run(asked.step, asked)]
+
     def session_id(self) -> str:
-        return str(self.connection.info.backend_pid)
+        # Behind a pooler, the number that the driver knows is the pooler's invention.
+        return str(self.run("sessions", "SELECT PG_BACKEND_PID()")[0][0])
 
     def live_sessions(self) -> list[str]:
         return [str(pid) for (pid,) in self.run("sessions", "SELECT pid FROM pg_catalog.pg_stat_activity")]
@@ -122,9 +159,9 @@ class Postgres(Engine):
         return first == second
 
     def check_name(self, name: str) -> None:
-        if len(name.encode()) > _NAME_BYTES:
+        if len(name.encode()) > NAME_BYTES:
             raise SqlmineError(
-                f"PostgreSQL would cut {name!r} short at {_NAME_BYTES} bytes. Choose a shorter `into`."
+                f"PostgreSQL would cut {name!r} short at {NAME_BYTES} bytes. Choose a shorter `into`."
             )
 
     def check_writable(self, namespace: Namespace) -> None:
@@ -135,20 +172,47 @@ class Postgres(Engine):
             )
 
     def create(self, table: Table, query: Query, comment: str, dense_keys: int = 0) -> int:
-        with self._transaction():
+        with self._making(table, comment):
             ((count,),) = self.run(query.step, f"CREATE {self._scratch(table)} AS {self.render(query)}")
-            self._finish(table, comment)
         return int(count)
+
+    def create_result(self, table: Table, query: Query, comment: str) -> int:
+        with self._transaction():
+            count = self.create(table, query, comment)
+            collated = self.run("columns", _query("collated", name=self.render(table)))
+            changes = [f"ALTER {self.render(identifier(name))} TYPE {kind}" for name, kind in collated]
+            if changes:  # naming the same type again resets the collation
+                self.run("columns", f"ALTER TABLE {self.render(table)} {', '.join(changes)}")
+        return count
 
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
         copy = f"COPY {self.render(table)} FROM STDIN"
-        with self._transaction():
+        timed = [each.kind.is_moment for each in columns]
+        with self._making(table, comment):
             self.run("load", f"CREATE {self._scratch(table)} ({', '.join(map(self._definition, columns))})")
             with self.running("load", copy), self._cursor() as cursor, cursor.copy(copy.encode()) as stream:
-                for batch in rows:
-                    for row in batch:
-                        stream.write_row(row)
-            self._finish(table, comment)
+                for row in chain.from_iterable(rows):
+                    stream.write_row(_with_eras(row, timed) if any(timed) else row)
+
+    @contextmanager
+    def _making(self, table: Table, comment: str) -> Iterator[None]:
+        """Nobody sees a scratch table until it is marked, and rid of the schema's default grants."""
+        try:
+            with self._transaction():
+                yield
+                name = self.render(table)
+                granted = self.run("grants", _query("grantees", name=name))
+                revocations = "".join(f"REVOKE ALL ON {name} FROM {role}; " for (role,) in granted)
+                self.run("analyse", f"{revocations}{self.comment_statement(table, comment)}; ANALYZE {name}")
+                if table.namespace == self.temporary:
+                    self._temporary_backend = self._backend
+        except QueryError as error:
+            if re.match(r"row is too big|tables can have at most|target lists can have at most", error.cause):
+                raise SqlmineError(
+                    "The table is too wide for PostgreSQL, where a row holds 8 kB: about 1,000 numbers, "
+                    "or 1,500 small integers. Choose fewer with `columns`, or mine it in DuckDB."
+                ) from None
+            raise
 
     def _scratch(self, table: Table) -> str:
         # Unlike temporary tables, unlogged ones need no TEMP privilege, and parallel workers can read them.
@@ -159,48 +223,77 @@ class Postgres(Engine):
     def _definition(self, column: Column) -> str:
         return self.render(exp.ColumnDef(this=identifier(column.name), kind=column.type.copy()))
 
-    def _finish(self, table: Table, comment: str) -> None:
-        self.run("analyse", f"{self.comment_statement(table, comment)}; ANALYZE {self.render(table)}")
-
     def drop(self, table: Table) -> None:
         self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)}")
 
-    def retract(self, table: Table) -> None:
-        """Publishing is one transaction, so nobody sees it halfway."""
+    def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
+        for table in old:
+            if table not in (each.target for each in new):
+                self.drop(table)
+        for staged, target, comment in new:
+            if target not in old:
+                self.run("publish", f"CREATE TABLE {self.render(target)} (LIKE {self.render(staged)})")
+            self._refill(self.render(target), self.render(staged))
+            self.run("analyse", f"{self.comment_statement(target, comment)}; ANALYZE {self.render(target)}")
 
-    def swap(self, staged: Table, target: Table, comment: str) -> None:
-        """Refill the table that is there, so that the views and grants on it survive."""
-        source, name = self.render(staged), self.render(target)
-        self.run("publish", f"CREATE TABLE IF NOT EXISTS {name} (LIKE {source}); TRUNCATE {name}")
+    def _refill(self, name: str, source: str) -> None:
+        """The table stays, so the views and grants on it survive. TRUNCATE would empty it for older snapshots."""
         wanted, present = (self.lookup(_query("columns", name=table)) for table in (source, name))
+        ((has_views, has_identity),) = self.run("columns", _query("dependents", name=name))
+        kept = [column for column, kind in present.items() if wanted.get(column) == kind]
+        if not has_views:  # a column can only be added last, so those that are out of place are added again
+            kept = [
+                column
+                for column, _ in takewhile(lambda pair: pair[0] == pair[1], zip(kept, wanted, strict=False))
+            ]
         quoted = {column: self.render(identifier(column)) for column in wanted | present}
-        changes = [f"DROP {quoted[column]}" for column, kind in present.items() if wanted.get(column) != kind]
-        changes += [
-            f"ADD {quoted[column]} {kind}" for column, kind in wanted.items() if present.get(column) != kind
-        ]
+        changes = [f"DROP {quoted[column]}" for column in present if column not in kept]
+        changes += [f"ADD {quoted[column]} {kind}" for column, kind in wanted.items() if column not in kept]
+        # Where every table is replicated, one with no identity refuses DELETE.
+        changes += [] if has_identity else ["REPLICA IDENTITY FULL"]
         if changes:
             self.run("publish", f"ALTER TABLE {name} {', '.join(changes)}")
-        self.run(
-            "publish", f"INSERT INTO {name} ({', '.join(map(quoted.__getitem__, wanted))}) TABLE {source}"
-        )
-        self._finish(target, comment)
+        listed = ", ".join(map(quoted.__getitem__, wanted))
+        self.run("publish", f"DELETE FROM {name}; INSERT INTO {name} ({listed}) TABLE {source}")
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        with self.running("transaction", "-- a transaction, or a savepoint"), self.connection.transaction():
+    def _transaction(self, isolation: str = "READ COMMITTED") -> Iterator[None]:
+        """One of our own, or a savepoint in the caller's: either way a failure undoes only this block."""
+        if self._in_our_block:
             yield
+            return
+        is_ours, self._in_our_block = self._is_idle, True
+        try:
+            with (
+                self.explaining("transaction", "-- a transaction, or a savepoint"),
+                self.connection.transaction(),
+            ):
+                if is_ours:
+                    self._prepare(isolation)
+                yield
+        finally:
+            self._in_our_block = False
+
+    def _prepare(self, isolation: str) -> None:
+        """Our settings end with each transaction, so a pooler may give the session to others in between."""
+        text = f"SET TRANSACTION ISOLATION LEVEL {isolation}; {_SET_LOCALLY}SELECT PG_BACKEND_PID()"
+        with self._cursor() as cursor:
+            cursor.execute(text.encode(), prepare=False)
+            while cursor.nextset():
+                pass
+            ((self._backend,),) = cursor.fetchall()
+        if self._temporary_backend not in (0, self._backend):
+            self._temporary_backend = 0
+            raise SqlmineError(
+                "A pooler has moved this connection away from its temporary tables. Pass `into`."
+            )
 
     @property
     def _is_idle(self) -> bool:
         return self.connection.info.transaction_status == TransactionStatus.IDLE
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        is_ours = self._is_idle
-        with self._transaction():
-            if is_ours:  # not through `run`, whose savepoint would forbid it
-                self.connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._transaction("REPEATABLE READ")
 
     @contextmanager
     def publishing(self, name: str) -> Iterator[None]:
@@ -209,21 +302,19 @@ class Postgres(Engine):
             yield
 
     @contextmanager
-    def session(self) -> Iterator[None]:
+    def borrowed(self) -> Iterator[None]:
+        """In the caller's transaction our settings would outlast the run, so they are put back."""
+        if self._is_idle:
+            yield
+            return
         (before,) = self.run("settings", sql("SELECT $values", values=[_setting(name) for name in _SETTINGS]))
-        try:
+        with interrupts.followed_by(lambda: self._set(dict(zip(_SETTINGS, before, strict=True)))):
             self._set(_SETTINGS)
             yield
-        except BaseException:
-            with suppress(QueryError):  # the first failure is the one to raise
-                self._set(dict(zip(_SETTINGS, before, strict=True)))
-            raise
-        self._set(dict(zip(_SETTINGS, before, strict=True)))
 
     def _set(self, settings: dict[str, str]) -> None:
         calls = [
-            sql("SET_CONFIG($name, $value, $is_local)", name=name, value=value, is_local=not self._is_idle)
-            for name, value in settings.items()
+            sql("SET_CONFIG($name, $value, TRUE)", name=name, value=value) for name, value in settings.items()
         ]
         self.run("settings", sql("SELECT $calls", calls=calls))
 
@@ -238,3 +329,9 @@ def _query(name: str, /, **parameters: object) -> Query:
 
 def _setting(name: str) -> Node:
     return sql("CURRENT_SETTING($name)", name=name)
+
+
+def _with_eras(row: Row, timed: Sequence[bool]) -> Row:
+    return tuple(
+        with_era(cell) if cell and is_timed else cell for cell, is_timed in zip(row, timed, strict=True)
+    )

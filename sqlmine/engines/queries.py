@@ -15,8 +15,12 @@ from typing import TypeAlias
 import sqlglot
 from sqlglot import exp
 
+from sqlmine.engines.moments import Moment
+from sqlmine.engines.types import Column, Kind
+
 Node: TypeAlias = exp.Expr
 
+_BIGINT = 2**63 - 1
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
@@ -124,7 +128,15 @@ def cast(value: object, to: str | exp.DataType) -> Node:
 
 @cache
 def _type_named(name: str) -> exp.DataType:
-    return exp.DataType.build(name, dialect="duckdb")
+    return exp.DataType.build(name, dialect="duckdb", udt=True)
+
+
+def bytewise(of: Column, value: Node | None = None) -> Node:
+    """A column whose text, alone or in a list, is compared byte by byte whatever its collation."""
+    value = column(of.name) if value is None else value
+    if (of.element if of.kind is Kind.LIST else of).kind is not Kind.TEXT:
+        return value
+    return sql('$text COLLATE "C"', text=cast(value, "TEXT[]" if of.kind is Kind.LIST else "TEXT"))
 
 
 def all_of(predicates: Iterable[Node]) -> Node:
@@ -165,13 +177,24 @@ def case(branches: Iterable[tuple[Node, object]], default: object = None) -> Nod
 
 def at_least(numerator: Node, denominator: Node, threshold: Fraction) -> Node:
     """`numerator / denominator >= threshold`, compared in integers."""
-    return sql(
-        "CAST($numerator AS DECIMAL(38, 0)) * $q >= CAST($denominator AS DECIMAL(38, 0)) * $p",
-        numerator=numerator,
-        denominator=denominator,
-        p=threshold.numerator,
-        q=threshold.denominator,
-    )
+    p, q = bounded(threshold).as_integer_ratio()
+    return cross_multiplied(numerator, denominator, p, q)
+
+
+def cross_multiplied(numerator: Node, denominator: Node, p: object, q: object) -> Node:
+    a, b, c, d = (cast(term, "DECIMAL(38, 0)") for term in (numerator, q, denominator, p))
+    return sql("$a * $b >= $c * $d", a=a, b=b, c=c, d=d)
+
+
+def bounded(threshold: Fraction) -> Fraction:
+    """The least ratio of two BIGINTs that reaches a threshold. The same ratios reach both, and this one's terms
+    can multiply a count in 38 digits."""
+    threshold = min(threshold, Fraction(_BIGINT))
+    if (nearest := threshold.limit_denominator(_BIGINT)) >= threshold:
+        return nearest
+    p, q = nearest.as_integer_ratio()
+    s = _BIGINT - (_BIGINT + pow(p, -1, q)) % q  # the next in the Farey sequence, r / s, has rq - ps = 1
+    return Fraction((p * s + 1) // q, s)
 
 
 def node(value: object) -> Node:
@@ -187,8 +210,12 @@ def node(value: object) -> Node:
             # Typed text is the one spelling that every engine reads as this very double.
             text = repr(float(value)) if math.isfinite(value) else str(Decimal(value))
             return cast(text, "FLOAT" if isinstance(value, Single) else "DOUBLE")
+        case Decimal() if not value.is_finite():
+            return cast(str(value), exp.DataType(this=exp.DataType.Type.DECIMAL))
         case Decimal():
             return exp.Literal.number(format(value, "f"))
+        case Moment():
+            return cast(str(value), value.type_name)
         case datetime():
             return cast(value.isoformat(" "), "TIMESTAMPTZ" if value.tzinfo else "TIMESTAMP")
         case date() | time():

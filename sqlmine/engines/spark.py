@@ -3,36 +3,49 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import shutil
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import pyarrow as pa
-from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.util import is_remote_only
 
-from sqlmine.engines.base import Engine, Entry, Namespace, Row
-from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, node
+from sqlmine.engines import interrupts
+from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
+from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, node, select_all
 from sqlmine.engines.types import Column
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import QueryError, SqlmineError
 
-_SETTINGS = {
-    # Either would change the strings that sqlglot writes.
-    "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
-}
 _VALUES_PER_LOAD = 4_000_000
+# Spark passes over a file whose name starts with an underscore.
+_MARK_FILE = "_made_by_sqlmine"
+
+
+def _failures() -> tuple[type[Exception], ...]:
+    if is_remote_only():  # the package pyspark-client
+        return (PySparkException,)
+    from py4j.protocol import Py4JError
+
+    return (PySparkException, Py4JError)
 
 
 class Spark(Engine):
     name = "Spark"
     dialect = "spark"
-    failure = (PySparkException, Py4JError)
+    failure = _failures()
     temporary = ()
+    has_infinities = False
+    connection: SparkSession
 
-    def __init__(self, session: SparkSession, *, owned: bool = False) -> None:
-        self.spark, self._owned, self._tag = session, owned, f"sqlmine-{id(self)}"
+    def __init__(self, connection: SparkSession, *, owned: bool = False) -> None:
+        super().__init__(connection, owned=owned)
+        self._tag = f"sqlmine-{id(self)}"
 
     @classmethod
     def open(cls, url: str) -> Spark:
@@ -49,16 +62,33 @@ class Spark(Engine):
         return cls(session, owned=True)
 
     def execute(self, text: str) -> list[Row]:
-        try:
-            return [tuple(row) for row in self.spark.sql(text).collect()]
-        except KeyboardInterrupt:
-            self.spark.interruptTag(self._tag)  # a Connect server would carry on without us
-            raise
+        with self._cancellable():
+            return [tuple(row) for row in self._sql(text).collect()]
+
+    def _cancellable(self) -> AbstractContextManager[None]:
+        return interrupts.cancellable(lambda: self.connection.interruptTag(self._tag))
+
+    def _sql(self, text: str) -> DataFrame:
+        if "${" in text and self._expands_variables:  # in a column's name, or in the user's own SQL
+            text = text.replace("${", "$${sqlmine.nothing}{")
+        return self.connection.sql(text)
+
+    @property
+    def _expands_variables(self) -> bool:
+        """Tried rather than read, since a session may forbid even reading its settings."""
+        return self.connection.sql("SELECT 1 AS `a${sqlmine.nothing}`").columns == ["a"]
+
+    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+        text = self.render(query)
+        with self.running(query.step, text):
+            rows = self._sql(text).toLocalIterator()
+            while batch := [tuple(row) for row in islice(rows, BATCH_ROWS)]:
+                yield batch
 
     def describe(self, query: Query) -> list[Column]:
         text = self.render(query)
         with self.running(query.step, text):
-            fields = self.spark.sql(text).schema.fields
+            fields = self._sql(text).schema.fields
         types = (re.sub(r" collate \w+", "", field.dataType.simpleString()) for field in fields)
         return [Column.parse(field.name, name, "spark") for field, name in zip(fields, types, strict=True)]
 
@@ -70,7 +100,7 @@ class Spark(Engine):
         name = self.render(table)
         with self.running("find", f"-- look up {name}"):
             try:
-                found = self.spark.catalog.getTable(name)
+                found = self.connection.catalog.getTable(name)
             except AnalysisException:
                 return None
         namespace = (*filter(None, [found.catalog]), *(found.namespace or ()))
@@ -78,7 +108,7 @@ class Spark(Engine):
 
     def namespace(self, parts: Sequence[str]) -> Namespace:
         with self.running("schemas", "-- look up the schema"):
-            catalog = self.spark.catalog
+            catalog = self.connection.catalog
             name = ".".join(self.render(identifier(part)) for part in parts or [catalog.currentDatabase()])
             if not catalog.databaseExists(name):
                 raise SqlmineError(f"There is no schema {'.'.join(parts)!r}.")
@@ -93,6 +123,43 @@ class Spark(Engine):
         )
         return [entry for entry in entries if entry]
 
+    def comment(self, table: Table) -> str | None:
+        entry = self._entry(table)
+        return entry.comment if entry else None
+
+    def _folder(self, namespace: Namespace) -> Path | None:
+        """Where a schema keeps its tables, if that is on this machine."""
+        name = self.render(Table(namespace[:-1], namespace[-1]))
+        with self.running("schemas", f"-- look up the folder of {name}"):
+            location = urlparse(self.connection.catalog.getDatabase(name).locationUri or "")
+        return Path(unquote(location.path)) if location.scheme == "file" else None
+
+    def remnants(self, namespace: Namespace, prefix: str) -> list[Entry]:
+        """The built-in catalog ends with its session, and leaves the tables' folders behind."""
+        folder = self._folder(namespace)
+        return [
+            Entry(table, mark.read_text(encoding="utf-8") if mark.is_file() else None)
+            for path in (folder.glob(f"{prefix.lower()}*") if folder else ())
+            for table, mark in [(Table(namespace, path.name), path / _MARK_FILE)]
+            if not self._entry(table)
+        ]
+
+    def reads(self, text: str, among: Collection[Table]) -> list[Table]:
+        """From the plan before it is optimised, and from the files, which a DataFrame may read by their path."""
+        ((plans,),) = self.run("lineage", f"EXPLAIN EXTENDED {text}")
+        with self.running("lineage", f"-- list the files of {text}"):
+            folders = {Path(unquote(urlparse(file).path)).parent for file in self._sql(text).inputFiles()}
+        named = {name.lower() for name in re.findall(r"SubqueryAlias (\S+)", plans.replace("`", ""))}
+        return [
+            table
+            for table in among
+            if ".".join((*table.namespace, table.name)).lower() in named
+            or any(
+                each.name == table.name.lower() and each.parent == self._folder(table.namespace)
+                for each in folders
+            )
+        ]
+
     def check_name(self, name: str) -> None:
         if not re.fullmatch(r"\w{1,128}", name, re.ASCII):
             raise SqlmineError(
@@ -106,8 +173,8 @@ class Spark(Engine):
     def create(self, table: Table, query: Query, comment: str, dense_keys: int = 0) -> None:
         text = self.render(query)
         if table.namespace == self.temporary:
-            with self.running(query.step, text):
-                self.spark.sql(text).localCheckpoint().createTempView(table.name)
+            with self.running(query.step, text), self._cancellable():
+                self._sql(text).localCheckpoint().createTempView(table.name)
         else:
             self.run(
                 query.step,
@@ -126,7 +193,7 @@ class Spark(Engine):
                 {f"c{position}": values for position, values in enumerate(zip(*batch, strict=True))}
             )
             with self.running("load", f"-- append {len(batch)} rows to {table.name} through Arrow"):
-                self.spark.createDataFrame(arrow).selectExpr(*typed).write.insertInto(self.render(table))
+                self.connection.createDataFrame(arrow).selectExpr(*typed).write.insertInto(self.render(table))
 
     def adopt(self, table: Table, source: object) -> bool:
         if not isinstance(source, DataFrame):
@@ -141,13 +208,54 @@ class Spark(Engine):
         else:
             self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)} PURGE")
 
-    def swap(self, staged: Table, target: Table, comment: str) -> None:
-        # Marked first, so that a run that stops here leaves nothing that a rerun may not replace.
-        self.run("mark", self.comment_statement(staged, comment))
-        self.drop(target)
-        self.run(
-            "publish", f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(identifier(target.name))}"
-        )
+    def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
+        """With no transactions, the old tables step aside until all the new ones stand, and return if one fails."""
+        folder = self._folder(new[0].target.namespace if new else old[0].namespace)
+        listed = [table for table in old if self._entry(table)]
+        with interrupts.held():
+            if not new:
+                self._drop_all(listed)
+                return
+            for table in set(old) - set(listed):
+                shutil.rmtree(Path(folder or "", table.name))
+            aside = {
+                table: Table(table.namespace, f"{new[0].staged.name}_old_{n}")
+                for n, table in enumerate(listed)
+            }
+            with ExitStack() as undo:
+                for table, other in aside.items():
+                    undo.enter_context(interrupts.undone_on_failure(partial(self._move_back, other, table)))
+                    self._move(table, other)
+                for staged, target, comment in new:
+                    undo.enter_context(interrupts.undone_on_failure(partial(self.drop, target)))
+                    self._move(staged, target, comment)
+                    if folder and (folder / target.name.lower()).is_dir():
+                        (folder / target.name.lower() / _MARK_FILE).write_text(comment, encoding="utf-8")
+            with interrupts.followed_by(partial(self._drop_all, aside.values())):
+                pass  # the new result stands, so a failure here only earns a second try
+
+    def _drop_all(self, tables: Collection[Table]) -> None:
+        for table in tables:
+            self.drop(table)
+
+    def _move(self, table: Table, to: Table, comment: str | None = None) -> None:
+        """By copying, in a catalog that cannot rename."""
+        try:
+            if (
+                comment
+            ):  # first, so that a run that is killed here leaves nothing that a rerun may not replace
+                self.run("mark", self.comment_statement(table, comment))
+            self.run(
+                "publish", f"ALTER TABLE {self.render(table)} RENAME TO {self.render(identifier(to.name))}"
+            )
+        except QueryError:
+            self.create(to, select_all(table, "publish"), comment or self.comment(table) or "")
+            self.drop(table)
+
+    def _move_back(self, aside: Table, table: Table) -> None:
+        if self._entry(aside):
+            self.drop(table)
+            self._move(aside, table)
 
     def snapshot(self) -> AbstractContextManager[None]:
         return nullcontext()
@@ -156,26 +264,12 @@ class Spark(Engine):
         return nullcontext()
 
     @contextmanager
-    def session(self) -> Iterator[None]:
-        with self.running("settings", "-- read the settings"):
-            before = {name: self.spark.conf.get(name, None) for name in _SETTINGS}
-            is_outermost = self._tag not in self.spark.getTags()
-        try:
-            self._set(dict(_SETTINGS))
-            self.spark.addTag(self._tag)
+    def borrowed(self) -> Iterator[None]:
+        """No setting is read or changed. The tag lets Ctrl-C cancel our jobs, and no others."""
+        with interrupts.followed_by(lambda: self.connection.removeTag(self._tag)):
+            self.connection.addTag(self._tag)
             yield
-        finally:
-            if is_outermost:
-                self.spark.removeTag(self._tag)
-            self._set(before)
-
-    def _set(self, settings: dict[str, str | None]) -> None:
-        for name, value in settings.items():
-            if value is None:
-                self.spark.conf.unset(name)
-            else:
-                self.spark.conf.set(name, value)
 
     def close(self, *, failed: bool = False) -> None:
         if self._owned:
-            self.spark.stop()
+            self.connection.stop()

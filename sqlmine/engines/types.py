@@ -26,6 +26,10 @@ class Kind(StrEnum):
     def is_number(self) -> bool:
         return self in (Kind.INTEGER, Kind.DECIMAL, Kind.FLOAT)
 
+    @property
+    def is_moment(self) -> bool:
+        return self in (Kind.DATE, Kind.TIMESTAMP)
+
 
 _KINDS = {
     Kind.TEXT: {*exp.DataType.TEXT_TYPES, _Type.ENUM, _Type.BPCHAR},
@@ -37,7 +41,8 @@ _KINDS = {
     Kind.TIMESTAMP: {known for known in exp.DataType.TEMPORAL_TYPES if "TIMESTAMP" in known.name},
     Kind.LIST: {_Type.ARRAY},
 }
-_PORTABLE = {_Type[name] for name in ("BOOLEAN", "INT", "DECIMAL", "FLOAT", "DOUBLE", "DATE", "TIMESTAMPTZ")}
+_PORTABLE = {_Type[name] for name in ("BOOLEAN", "INT", "DECIMAL", "FLOAT", "DOUBLE", "DATE")}
+_ZONED_NANOSECONDS = "TIMESTAMPTZ_NS"  # DuckDB 2 has it, and sqlglot does not
 
 
 @dataclass(frozen=True)
@@ -47,36 +52,68 @@ class Column:
 
     @classmethod
     def parse(cls, name: str, type_name: str, dialect: str = "duckdb") -> Column:
+        if type_name.endswith(
+            "[]"
+        ):  # sqlglot would take a list of a type that it does not know for another such
+            return cls.parse(name, type_name[:-2], dialect).listed()
         return cls(name, exp.DataType.build(type_name, dialect=dialect, udt=True))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, str]) -> Column:
-        return cls.parse(stored["name"], stored["type"])
+        # Only PostgreSQL has a DECIMAL of any precision, which DuckDB's dialect would read as (18, 3).
+        return cls.parse(
+            stored["name"], stored["type"], "postgres" if stored["type"] == "DECIMAL" else "duckdb"
+        )
 
     def to_json(self) -> dict[str, str]:
         return {"name": self.name, "type": self.type.sql("duckdb")}
 
     @property
     def kind(self) -> Kind:
+        if self.type.args.get("kind") == _ZONED_NANOSECONDS:
+            return Kind.TIMESTAMP
         return next((kind for kind, types in _KINDS.items() if self.type.this in types), Kind.OTHER)
+
+    @property
+    def is_zoned(self) -> bool:
+        zoned = (_Type.TIMESTAMPTZ, _Type.TIMESTAMPLTZ)
+        return self.type.this in zoned or self.type.args.get("kind") == _ZONED_NANOSECONDS
+
+    @property
+    def has_nanoseconds(self) -> bool:
+        return self.type.this is _Type.TIMESTAMP_NS or self.type.args.get("kind") == _ZONED_NANOSECONDS
+
+    @property
+    def is_single(self) -> bool:
+        """A float of single precision."""
+        return self.type.this is _Type.FLOAT
+
+    @property
+    def is_unbounded(self) -> bool:
+        """A decimal of any precision."""
+        return self.kind is Kind.DECIMAL and not self.type.expressions
+
+    @property
+    def exceeds_bigint(self) -> bool:
+        return self.type.this in (_Type.UBIGINT, _Type.INT128, _Type.UINT128)
 
     @property
     def element(self) -> Column:
         """What a list column holds."""
         return Column(self.name, self.type.expressions[0])
 
+    def listed(self) -> Column:
+        """A column of lists of these."""
+        return Column(self.name, exp.DataType(this=_Type.ARRAY, expressions=[self.type.copy()], nested=True))
+
     def portable(self) -> Column:
         """This column in the nearest type that every engine has."""
         if self.kind is Kind.LIST:
-            return Column(
-                self.name,
-                exp.DataType(this=_Type.ARRAY, expressions=[self.element.portable().type], nested=True),
-            )
+            return self.element.portable().listed()
         if self.type.this in _PORTABLE:
             return self
-        return Column.parse(
-            self.name, {Kind.INTEGER: "BIGINT", Kind.TIMESTAMP: "TIMESTAMP"}.get(self.kind, "TEXT")
-        )
+        nearest = {Kind.INTEGER: "BIGINT", Kind.TIMESTAMP: "TIMESTAMPTZ" if self.is_zoned else "TIMESTAMP"}
+        return Column.parse(self.name, nearest.get(self.kind, "TEXT"))
 
 
 def schema(**types: str) -> list[Column]:

@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 import secrets
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
 from itertools import count
 
 from sqlglot import exp
 
+from sqlmine.engines import interrupts
 from sqlmine.engines.base import Engine, Namespace, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
-from sqlmine.engines.publishing import MARK, Destination
+from sqlmine.engines.moments import Moment
+from sqlmine.engines.publishing import MARK, Destination, Published
 from sqlmine.engines.queries import (
     Node,
     Query,
@@ -27,9 +31,10 @@ from sqlmine.engines.queries import (
     node,
     select_all,
 )
+from sqlmine.engines.transfer import transfer
 from sqlmine.engines.types import Column
-from sqlmine.errors import QueryError, SqlmineError
-from sqlmine.progress import in_any_notebook, log
+from sqlmine.errors import SqlmineError
+from sqlmine.progress import in_any_notebook
 
 SCRATCH_PREFIX = "sqlmine_"
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
@@ -49,14 +54,23 @@ class Workspace:
         self._destination, self._keys = destination, keys
         self._results = destination.namespace if destination else engine.temporary
         self._scratch = engine.scratch_namespace(self._results)
-        self._names = (f"{SCRATCH_PREFIX}{run}_{n}" for run in [secrets.token_hex(6)] for n in count())
-        self._mark = scratch_mark(engine.session_id)
+        self._id = secrets.token_hex(6)
+        self._names = (f"{SCRATCH_PREFIX}{self._id}_{n}" for n in count())
+        self._mark = scratch_mark(engine.session_id())
         self._sizes: dict[Table, int | None] = {}
         self._staged: dict[str, Table] = {}
-        self._sources: list[Table] = []
+        self._replaced = destination.check(keys) if destination else {}
+        self._read_tables: list[Table] = []
+        self._read_queries: list[str] = []
+        self._checks: list[Callable[[], None]] = []
+        self._handed_over: Collection[Table] = ()
 
     def fetch(self, query: Query) -> list[Row]:
         return self.engine.run(query.step, query)
+
+    def fetch_values(self, query: Query) -> list[Row]:
+        """For rows that hold the user's own values, which may be of any type."""
+        return self.engine.values(query)[1]
 
     def fetch_row(self, query: Query) -> Row:
         (row,) = self.fetch(query)
@@ -90,7 +104,9 @@ class Workspace:
     def values(self, step: str, columns: Sequence[Column], rows: Sequence[Row]) -> Query:
         """Rows that Python holds, as something to select from."""
         if len(rows) * len(columns) > _INLINE_VALUES:
-            return select_all(self._load(step, columns, iter([list(rows)])), step)
+            table = self._claim(self._scratch, step)
+            self.engine.load(table, columns, iter([[tuple(map(_loadable, row)) for row in rows]]), self._mark)
+            return select_all(table, step)
         names = [f"c{position}" for position in range(len(columns))]
         cells = [
             exp.Tuple(expressions=list(map(_cell, row, columns))) for row in rows or [(None,) * len(columns)]
@@ -119,48 +135,60 @@ class Workspace:
         if isinstance(self.engine, DuckDB):
             return read(self)
         with open_workspace(None, keep_open=False) as local:
-            assert isinstance(local.engine, DuckDB)
-            relation = read(local)
-            columns = [each.portable() for each in local.describe(relation)]
-            typed = [named(cast(column(each.name), each.type), each.name) for each in columns]
-            rows = inline("read", "SELECT $typed FROM $relation AS r", typed=typed, relation=relation)
-            return self._load("source", columns, local.engine.batches(rows))
+            return self.copy_from(local.engine, read(local))
 
-    def _load(self, step: str, columns: Sequence[Column], batches: Iterator[list[Row]]) -> Table:
-        table = self._claim(self._scratch, step)
-        self.engine.load(table, columns, batches, self._mark)
+    def copy_from(self, other: Engine, relation: Table | Query) -> Table:
+        table = self._claim(self._scratch, "source")
+        with other.session():
+            transfer(other, relation, self.engine, table, self._mark)
         return table
 
-    def protect(self, sources: Collection[Table]) -> None:
-        """Promise not to replace these tables, which the run reads."""
-        self._sources += sources
-        if self._destination:
-            self._destination.check(self._keys, self._sources)
+    def protect(self, tables: Iterable[Table] = (), query: Query | str | None = None) -> None:
+        """Promise not to replace these tables, or any that this query reads."""
+        self._read_tables += tables
+        texts = [query if isinstance(query, str) else self.engine.render(query)] if query else []
+        self._read_queries += texts
+        self._refuse_to_replace(self._replaced.values(), texts)
+
+    def _refuse_to_replace(self, replaced: Collection[Table], queries: Iterable[str]) -> None:
+        read = [
+            table
+            for table in replaced
+            for other in self._read_tables
+            if table.namespace == other.namespace and self.engine.same_name(table.name, other.name)
+        ]
+        read += [table for text in queries if replaced for table in self.engine.reads(text, replaced)]
+        if read:
+            name = min(table.name for table in read)
+            raise SqlmineError(f"This run reads {name!r} and would replace it. Choose another `into`.")
+
+    def before_publishing(self, check: Callable[[], None]) -> None:
+        self._checks.append(check)
 
     def stage(self, key: str, query: Query) -> Table:
         """Compute the table that will be published as `<into>_<key>`."""
         table = self._staged[key] = self._claim(self._results, key)
-        self._sizes[table] = self.engine.create(table, query, self._mark)
+        self._sizes[table] = self.engine.create_result(table, query, self._mark)
         return table
 
     @property
     def staged(self) -> list[str]:
         return list(self._staged)
 
-    def publish(self) -> dict[str, Table]:
+    def publish(self) -> Published:
         """Swap the staged tables in; with no destination, hand them over as they are."""
-        if self._destination:
-            return self._destination.publish(self._staged, self._sources)
-        for table in self._staged.values():
-            del self._sizes[table]
-        return self._staged
+        for check in self._checks:
+            check()
+        if not self._destination:
+            self._handed_over = set(self._staged.values())
+            return Published(self._staged)
+        with self.engine.publishing(self._destination.prefix):
+            replaced = self._destination.check(self._staged)  # again: time has passed
+            self._refuse_to_replace(set(replaced.values()) - set(self._replaced.values()), self._read_queries)
+            return self._destination.publish(self._staged, replaced, self._id)
 
-    @property
-    def is_temporary(self) -> bool:
-        return self._destination is None
-
-    def clean(self) -> None:
-        self.drop(*reversed(self._sizes))
+    def clean(self, *, failed: bool) -> None:
+        self.drop(*(table for table in reversed(self._sizes) if failed or table not in self._handed_over))
 
     def _claim(self, namespace: tuple[str, ...], step: str) -> Table:
         # Noted before it is made, so that an interrupt at any moment leaves nothing unknown.
@@ -184,12 +212,9 @@ def open_workspace(
         with in_any_notebook(), engine.session():
             workspace = Workspace(engine, None if into is None else _checked(engine, into, keys), keys)
             workspace.owns_engine = engine is not con
-            try:
+            with interrupts.undone_on_failure(lambda: workspace.clean(failed=True)):
                 yield workspace
-                workspace.clean()
-            except BaseException:
-                _clean_after_failure(workspace)
-                raise
+                workspace.clean(failed=False)
     except BaseException:
         if engine is not con:
             engine.close(failed=True)
@@ -203,21 +228,18 @@ def _checked(engine: Engine, into: str, keys: Collection[str]) -> Destination:
     engine.check_writable(destination.namespace)
     for key in keys:
         engine.check_name(destination.table(key).name)
-    destination.check(keys, sources=())
     return destination
 
 
-def _clean_after_failure(workspace: Workspace) -> None:
-    try:
-        workspace.clean()
-    except QueryError as error:  # the first failure is the one to raise
-        log.debug("Scratch tables may remain: %s", error)
-
-
 def _cell(value: object, of: Column) -> Node:
-    return (
-        cast(value, of.type) if isinstance(value, list) else node(value)
-    )  # an empty list has no type of its own
+    # An empty list has no type of its own, and a Moment's may be wider than its neighbours'.
+    return cast(value, of.type) if isinstance(value, list | Moment) else node(value)
+
+
+def _loadable(value: object) -> object:
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    return str(value) if isinstance(value, date | Moment) else value
 
 
 def scratch_mark(session_id: str) -> str:

@@ -38,7 +38,7 @@ def reducts(result: Reducts) -> Iterator[Chart | Listing]:
         f"A filled cell is in that reduct. The core (★) is in all of them. Up to {_DRAWN} of each are drawn."
     )
     yield Chart("reducts", "Reducts against attributes", caption, drawn)
-    if "classes" in result.tables:
+    if "classes" in result.run.tables:
         yield _approximations(Rows.of(result, "classes"))
     yield Listing("Reducts", found, ["attributes", "reduct_id", "size"])
     yield Listing("Attributes", attributes, ["attribute", "is_core", "significance", "reducts", "share"])

@@ -48,8 +48,8 @@ class Rows:
 
 
 def fetch(result: Result, query: Query) -> list[tuple[Any, ...]]:
-    with result.engine.session():
-        return result.engine.run(query.step, query)
+    with result.reading():
+        return result.engine.values(query)[1]
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from sqlmine.sources.decision_table import Attribute
 
 _MANY_VALUES = 20
+# In a table of fewer rows, such as a textbook's, it is no surprise that they all differ.
+_MANY_ROWS, _NEARLY_ALL = 30, 0.9
 
 
-def useless_columns(attributes: Iterable[Attribute]) -> list[str]:
+def useless_columns(attributes: Iterable[Attribute], blocks: int, rows: int) -> list[str]:
+    """Any one of them, or else all of them together."""
     notes = []
     for each in attributes:
         is_varied = (
@@ -20,4 +23,9 @@ def useless_columns(attributes: Iterable[Attribute]) -> list[str]:
             notes.append(
                 f"{each.name!r} is continuous: {values}. Bin it with `discretize`, or use `exclude`."
             )
+    if not notes and rows >= _MANY_ROWS and blocks >= _NEARLY_ALL * rows:
+        notes.append(
+            f"Together the columns identify the rows: {rows:,} make {blocks:,} blocks. They would seem to settle any "
+            "target, even a coin's toss. Choose a few `columns`, or put numbers in bins with `discretize`."
+        )
     return notes

@@ -14,7 +14,7 @@ from sqlmine.results import Run, recorded
 from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.result import Approximations
 from sqlmine.sources.columns import refuse_collisions
-from sqlmine.sources.decision_table import profile
+from sqlmine.sources.decision_table import profile, without_identifiers
 from sqlmine.sources.examples import Roles, read_examples
 
 _OUR_COLUMNS = ("block_id", "block_size", "block_region", "lower_of", "upper_of", "is_contradictory")
@@ -33,7 +33,7 @@ def approximations(
     """Find how far some columns settle the target, and where the rows contradict each other.
 
     Args:
-        columns: The columns that make the blocks. Left out: all but the target and `exclude`.
+        columns: The columns that make the blocks. Left out: all but the target, identifiers and `exclude`.
         precision: Above 0.5 and at most 1. A block is in a class's lower approximation if at least this
             share of it has the class, and in the upper one if more than the rest does (Ziarko, 1993).
     """
@@ -45,9 +45,9 @@ def approximations(
         raise SqlmineError(f"`precision` must be above 0.5, not {precision}.")
     with open_workspace(connection_for(source, con), into, ["blocks", "classes", "run"]) as workspace:
         examples = read_examples(workspace, source, Roles.of(target, columns, exclude))
-        refuse_collisions(examples.attributes, _OUR_COLUMNS)
-        run.notes = useless_columns(profile(examples))
-        values = [examples.value(each.name) for each in examples.attributes]
+        attributes, run.notes = without_identifiers(examples, profile(examples))
+        refuse_collisions([each.column for each in attributes], _OUR_COLUMNS)
+        values = [examples.value(each.name) for each in attributes]
         # With no columns there is one block, and every weight is the same.
         keys = values or [column("weight")]
         classes = examples.class_table()
@@ -62,7 +62,7 @@ def approximations(
                 is_in_upper=sql("NOT $others", others=others),
             )
         )
-        theirs = [named(value, each.name) for value, each in zip(values, examples.attributes, strict=True)]
+        theirs = [named(value, each.name) for value, each in zip(values, attributes, strict=True)]
         blocks = workspace.stage(
             "blocks",
             query("rough/approximations/blocks", cells=cells, columns=keys, named=theirs, classes=classes),
@@ -70,6 +70,7 @@ def approximations(
         totals = workspace.stage("classes", query("rough/approximations/classes", cells=cells))
         (positive,) = workspace.fetch_row(inline("positive", "SELECT SUM(lower_count) FROM $t", t=totals))
         examples.record(run)
+        run.notes += useless_columns(attributes, workspace.size(blocks), sum(examples.class_sizes))
         run.summary |= {
             "blocks": workspace.size(blocks),
             "dependency": int(positive) / sum(examples.class_sizes),

@@ -9,9 +9,10 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from sqlmine.engines.queries import Query, Table, all_of, cast, column, query, sql
+from sqlmine.engines.queries import Query, Table, all_of, cast, column, inline, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
+from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.packing import Packing
 from sqlmine.sources.decision_table import Attribute, DecisionTable
 
@@ -62,6 +63,11 @@ class Records:
             outcome=sql(OUTCOMES[outcome]),
         )
         return cls(table.workspace, packing, table.workspace.store(merged))
+
+    def advice(self, rows: int) -> list[str]:
+        template = "SELECT COUNT(*) FROM (SELECT DISTINCT $words FROM $records) AS blocks"
+        asked = inline("count_blocks", template, words=self.packing.each_word("w#"), records=self.rows)
+        return useless_columns(self.packing.attributes.values(), self.workspace.fetch_row(asked)[0], rows)
 
     def conflicts(self, sets: Sequence[int]) -> dict[int, list[Conflict]]:
         """Some conflicts for each set that has any."""

@@ -13,14 +13,13 @@ from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Run, recorded
-from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.naming import local_to
 from sqlmine.rough.records import Records
 from sqlmine.rough.result import Reducts
 from sqlmine.rough.searches import COMPLETE, greedy
 from sqlmine.rough.sufficiency import Approximate, Budget, Exact
 from sqlmine.rough.tables import stage_attributes, stage_classes, stage_trace
-from sqlmine.sources.decision_table import DecisionTable, key_among, profile
+from sqlmine.sources.decision_table import DecisionTable, key_among, profile, without_identifiers
 from sqlmine.sources.examples import Roles, read_examples
 
 MAX_REDUCTS = 10_000
@@ -80,6 +79,8 @@ def reducts(
     with open_workspace(connection_for(source, con), into, keys) as workspace:
         examples = read_examples(workspace, source, Roles.of(target, columns, exclude, key=key))
         attributes = profile(examples)
+        if target:  # with none, keys are what is asked for
+            attributes, run.notes = without_identifiers(examples, attributes)
         table, name = DecisionTable(examples, attributes), key_among(examples, attributes)
         # Accuracy depends on the classes within a contradictory block, so all of them must be seen.
         outcome = "identity" if not target else "generalised-decision" if kept == "accuracy" else kept
@@ -115,7 +116,7 @@ def reducts(
             stage_classes(table, records)
         if trace:
             stage_trace(table, records, name, test, found)
-        run.notes = useless_columns(records.packing.attributes.values()) if target else []
+        run.notes += records.advice(sum(examples.class_sizes)) if target else []
         run.summary |= {
             "reducts": len(found),
             "core": records.packing.names(core),

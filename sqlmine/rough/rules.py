@@ -17,7 +17,6 @@ from sqlmine.engines.types import schema
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import log
 from sqlmine.results import Run, recorded
-from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.hitting_sets import members
 from sqlmine.rough.lem2 import Lem2
 from sqlmine.rough.minimal_rules import minimal_rules, too_many_rules
@@ -116,7 +115,7 @@ class _RoughRules:
         found = [(label, pattern) for label, pattern in found if pattern.attributes]
         conditions = decoded(table, (patterns.conditions(pattern) for _, pattern in found))
         rules = [Rule(each, label) for each, (label, _) in zip(conditions, found, strict=True)]
-        return Draft(rules, voting="support", notes=useless_columns(patterns.packing.attributes.values()))
+        return Draft(rules, voting="support", notes=patterns.records.advice(sum(table.examples.class_sizes)))
 
     def _all(self, patterns: Patterns, concepts: Query, is_inside: Node) -> list[tuple[int, Pattern]]:
         return minimal_rules(

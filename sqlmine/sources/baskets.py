@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlmine.engines.queries import Node, Table, all_of, cast, column, columns, named, query, sql
+from sqlmine.engines.queries import Node, Table, all_of, cast, column, columns, inline, named, query, sql
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import SqlmineError, counted
 from sqlmine.progress import log
 from sqlmine.results import Run
 from sqlmine.sources.shapes import Lines
@@ -32,6 +32,16 @@ class Baskets:
         run.rows_read, run.rows_skipped = self.rows_read, self.rows_skipped
         run.summary |= {"baskets": self.count, "shape": lines.shape}
 
+    def refuse_if_empty(self, workspace: Workspace) -> None:
+        """Or a load that is late would replace a good result with nothing."""
+        template = "SELECT 1 FROM $items WHERE item IS NOT NULL LIMIT 1"
+        if not self.count or (
+            self.lines.has_empty_baskets
+            and not workspace.fetch(inline("any_item", template, items=self.items))
+        ):
+            cause = f"none of its {counted(self.rows_read, 'row')} has a basket and an item"
+            raise SqlmineError(f"There are no baskets: {cause if self.rows_read else 'the source is empty'}.")
+
     def group_columns(self, table: str = "g") -> list[Node]:
         """The `by` columns of `groups`, under the user's names."""
         return [
@@ -51,9 +61,8 @@ def gather_baskets(
     """`is_usable` and `marks` test an `item`. A basket has its items' marks, and if `keyed` its key and an id."""
     log.info("Gathering the baskets")
     groups = columns(lines.groups)
-    matches = all_of(
-        [*(_same(name, nullable=True) for name in lines.groups), _same("item", lines.has_empty_baskets)]
-    )
+    same_group = [_same(name, nullable=True) for name in lines.groups]
+    matches = all_of([*same_group, _same("item", lines.has_empty_baskets)])
     more = [] if marks is None else [sql("BIT_OR(i.marks) AS marks")]
     more += [*columns(lines.keys, "l"), sql("ROW_KEY() AS basket_id")] if keyed or lines.sums else []
     with workspace.engine.snapshot():
@@ -82,7 +91,7 @@ def gather_baskets(
                 baskets=rows,
                 same_key=same_key,
                 amounts=columns(lines.amounts),
-                **coded,
+                **coded | {"matches": all_of([*same_group, _same("item", nullable=True)])},
             )
         )
     workspace.drop(lines.source.relation, fixed)

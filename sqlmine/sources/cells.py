@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +31,17 @@ class _Spelling(NamedTuple):
     truths: bool = False
     maybe_dates: bool = False
     comma_example: str | None = None
+    #: Of the cells that are not missing: how many there are, how many are no number, and the least of those.
+    cells: int = 0
+    strays: int = 0
+    stray_example: str | None = None
+    different_numbers: int = 0
+
+    @property
+    def is_nearly_numbers(self) -> bool:
+        """Not codes such as 1, 2 and 3+: the others are one or two cells, or a few among measurements."""
+        is_measured = 20 * self.strays <= self.cells < 2 * self.different_numbers
+        return bool(self.strays) and self.different_numbers >= 8 and (self.strays <= 2 or is_measured)
 
 
 def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: Collection[str]) -> Query:
@@ -41,7 +53,7 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: C
         labels |= (
             {each.name for each in available}
             - keys
-            - {find(available, name).name for name in needs.values or ()}
+            - {find(available, name).name for name in (*(needs.values or ()), *needs.extras)}
         )
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     pairs = [sql("{'name': $name, 'cell': $cell}", name=name, cell=column(name)) for name in open_names]
@@ -64,6 +76,12 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: C
             return cast(known, "BOOLEAN" if spelling.truths else "BIGINT")
         if spelling.with_point or spelling.with_comma:
             return _number(name, known, spelling, decimal)
+        if needs.wants_numbers and spelling.is_nearly_numbers:
+            raise SqlmineError(
+                f"The column {name!r} holds numbers, but also {spelling.stray_example!r}. Delete its line if that is "
+                f"a row of units, or mend the cell, or pass `missing={spelling.stray_example!r}`; "
+                "or leave the column out with `exclude`."
+            )
         return (spelling.maybe_dates and _date(workspace, cells, name, known, file.date_format)) or column(
             name
         )
@@ -129,7 +147,7 @@ def _date(workspace: Workspace, cells: Query, name: str, known: Node, date_forma
     tests = [
         sql("BOOL_AND(COALESCE(YEAR($date) > 999, FALSE))", date=parsed(column("cell"), day)) for day in days
     ]
-    example, *fits = workspace.fetch_row(
+    example, has_times, *fits = workspace.fetch_row(
         query("sources/files/date_formats", cells=cells, value=known, tests=tests)
     )
     fitting = [day for day, fit in zip(days, fits, strict=True) if fit]
@@ -140,4 +158,7 @@ def _date(workspace: Workspace, cells: Query, name: str, known: Node, date_forma
         )
     if not fitting:
         return None
-    return cast(parsed(known, fitting[0]), "TIMESTAMP" if ":" in example else "DATE")
+    return cast(
+        parsed(known, fitting[0]),
+        "TIMESTAMP" if has_times or re.search("%-?[HIXc]", date_format or "") else "DATE",
+    )

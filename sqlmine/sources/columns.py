@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlmine.engines.queries import Node, cast, column, sql
+from sqlmine.engines.names import abbreviated, cut_short
+from sqlmine.engines.queries import Node, bytewise, cast, column, sql
+from sqlmine.engines.travel import moment_text
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError, suggest
 
@@ -19,12 +21,16 @@ class Needs:
     #: May hold numbers, dates or truth values. None stands for all the other columns, less `exclude`.
     values: Sequence[str] | None = None
     exclude: Sequence[str] = ()
+    #: Are typed as values are, and are read even if `exclude` names them, as a weight may be.
+    extras: Sequence[str] = ()
+    #: Whether a column of numbers must not become labels for the sake of a stray cell.
+    wants_numbers: bool = False
     #: Whether the other columns are wanted too, just to be passed on. They are typed as labels are.
     passes_on: bool = False
 
     def among(self, available: Sequence[Column], hint: str = "") -> list[Column]:
         """The needed columns, in the source's order."""
-        needed = {find(available, name, hint).name for name in (*self.keys, *self.labels)}
+        needed = {find(available, name, hint).name for name in (*self.keys, *self.labels, *self.extras)}
         chosen = available if self.values is None else [find(available, name, hint) for name in self.values]
         excluded = {find(available, name, hint).name for name in self.exclude}
         needed |= {each.name for each in chosen} - excluded
@@ -34,10 +40,12 @@ class Needs:
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
-    """The column of that name, in any letter case if only one fits."""
-    matches = [each for each in available if each.name == name] or [
-        each for each in available if each.name.casefold() == name.strip().casefold()
-    ]
+    """The column of that name, in any letter case if only one fits, or as PostgreSQL has shortened it."""
+    matches = (
+        [each for each in available if each.name == name]
+        or [each for each in available if each.name.casefold() == name.strip().casefold()]
+        or [each for each in available if each.name in (abbreviated(name), cut_short(name))]
+    )
     if len(matches) > 1:
         raise SqlmineError(f"The source has {len(matches)} columns named {name!r}. Rename one of them.")
     if not matches:
@@ -60,7 +68,9 @@ def comparable(of: Column, value: Node | None = None) -> Node:
     value = column(of.name) if value is None else value
     match of.kind:
         case Kind.TEXT:
-            return sql('CAST($value AS TEXT) COLLATE "C"', value=value)
+            return bytewise(of, value)
+        case Kind.DECIMAL:
+            return sql("NAN_AS_NULL($value)", value=value)
         case Kind.FLOAT:
             return sql("NULLIF($value, $nan)", value=value, nan=cast("NaN", of.type))
         case Kind.LIST:
@@ -69,21 +79,41 @@ def comparable(of: Column, value: Node | None = None) -> Node:
             return value
 
 
+def plain_column(of: Column) -> Column:
+    """The type that a column is learnt from: any type that is not a number, a date or a truth value is text."""
+    return of if of.kind.is_number or of.has_nanoseconds else of.portable()
+
+
+def plain_value(of: Column, value: Node | None = None) -> Node:
+    plain, value = plain_column(of), column(of.name) if value is None else value
+    return comparable(plain, cast(value, plain.type) if plain.kind.is_moment else value)
+
+
 def is_missing(of: Column) -> Node:
     # A bare column lets the engine answer from its statistics.
-    return sql("$value IS NULL", value=comparable(of) if of.kind is Kind.FLOAT else column(of.name))
+    return sql("$value IS NULL", value=comparable(of) if of.kind.is_number else column(of.name))
 
 
-def as_text(of: Column) -> Node:
+def as_double(of: Column, value: Node | None = None) -> Node:
+    """The double nearest to a number as it is written. A plain cast makes 0.100000001 of a REAL 0.1."""
+    number = comparable(of, value)
+    return cast(cast(number, "TEXT") if of.is_single or of.kind is Kind.DECIMAL else number, "DOUBLE")
+
+
+def as_text(of: Column, value: Node | None = None) -> Node:
     """A column's value as text. A whole float loses its `.0`, which engines and pandas add unevenly."""
-    value = comparable(of)
+    value = column(of.name) if value is None else value
     if of.kind is Kind.FLOAT:
         return sql(
             "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT)"
             " ELSE CAST($x AS TEXT) END",
-            x=value,
+            x=comparable(of, value),
         )
-    return cast(column(of.name), "TEXT")
+    return (
+        moment_text(of, value)
+        if of.is_zoned
+        else cast(value if of.kind is Kind.TEXT else comparable(of, value), "TEXT")
+    )
 
 
 def binary_text(of: Column) -> Node:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlglot import exp
@@ -26,6 +26,7 @@ from sqlmine.engines.queries import (
 )
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
 from sqlmine.sources.columns import find
 from sqlmine.sources.examples import Examples
@@ -34,7 +35,14 @@ from sqlmine.sources.values import normalised
 MAX_LABELS = 10_000
 # Attributes are coded this many to a query, since planners slow down with each join.
 _BATCH = 48
-_KEY_NAME = re.compile(r"(?i:(^|[\W_])(id|key|no|uuid))$|[a-z](Id|ID)$")
+# Fewer different whole numbers than this are no evidence of a serial, however evenly they run.
+_SHORTEST_SERIAL = 100
+_KEY_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|key|no|uuid)|^(index|idx|level_0|rid|row[\W_]?(id|nr|num|number)?))$|[a-z](Id|ID)$"
+)
+# What pandas calls an index that it has saved, and what readers call a column with no name.
+_SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
+_NO_NAME = re.compile(r"column\d+|_c\d+|\.\.\.\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +53,12 @@ class Attribute:
     #: How many different values it has, and in how many examples it is known.
     size: int = 0
     known: int = 0
-    span: float | None = None
+    #: The least and the greatest of its numbers, and how many have a fraction.
+    low: float = 0
+    high: float = 0
     fractions: int = 0
+    #: Whether it is the only column with no name, and stands first, as the row names of pandas and R do.
+    is_nameless: bool = False
 
     @property
     def name(self) -> str:
@@ -72,17 +84,21 @@ class Attribute:
     def identifies_rows(self) -> bool:
         """Whether it looks like a key or free text, which would fit the examples and nothing else."""
         is_unique, is_varied = 8 <= self.size == self.known, self.size > max(20, self.known / 2)
+        if _SAVED_INDEX.fullmatch(self.name) or (self.is_nameless and self.size == self.known):
+            return True
         if self.column.kind is Kind.TEXT:
             return is_unique or is_varied or self.size > MAX_LABELS
         if not self.column.kind.is_number or self.fractions:
             return False
-        is_serial = is_unique and (self.span or 0) < 1.1 * self.size
+        is_serial = is_unique and max(_SHORTEST_SERIAL, (self.high - self.low + 1) / 3) <= self.size
         return is_serial or ((is_unique or is_varied) and bool(_KEY_NAME.search(self.name)))
 
 
 def profile(examples: Examples) -> list[Attribute]:
     """Rank the values of every attribute."""
     workspace, attributes = examples.workspace, []
+    nameless = [each.name for each in examples.source.columns if _NO_NAME.fullmatch(each.name)]
+    row_names = examples.source.columns[0].name if len(nameless) == 1 < len(examples.source.columns) else None
     for batch in _batches(list(enumerate(examples.attributes))):
         slots = {_slot(each): each for _, each in batch}
         dictionary = workspace.store(
@@ -91,7 +107,7 @@ def profile(examples: Examples) -> list[Attribute]:
         profiles = workspace.fetch(query("sources/tables/profile_attributes", dictionary=dictionary))
         facts = {index: others for index, *others in profiles}
         attributes += [Attribute(index, each, dictionary, *facts.get(index, ())) for index, each in batch]
-    return attributes
+    return [replace(each, is_nameless=[each.name] == nameless == [row_names]) for each in attributes]
 
 
 def _slot(of: Column) -> str:
@@ -113,6 +129,11 @@ def _ranked(examples: Examples, index: int, of: Column, slots: dict[str, Column]
     )
 
 
+def refuse_if_blank(attributes: Sequence[Attribute]) -> None:
+    if attributes and not any(each.known for each in attributes):
+        raise SqlmineError(f"No row has a value in {listing([each.name for each in attributes])}.")
+
+
 def key_among(examples: Examples, attributes: Sequence[Attribute]) -> Attribute | None:
     name = examples.roles.key and find(examples.attributes, examples.roles.key).name
     return next((each for each in attributes if each.name == name), None)
@@ -125,7 +146,7 @@ def without_identifiers(examples: Examples, attributes: list[Attribute]) -> tupl
     left_out = [each for each in chosen if each.identifies_rows and examples.roles.columns is None]
     notes = [
         f"Left out {each.name!r}, which looks like an identifier or free text: it has {each.size:,} different "
-        "values. To use it, name it in `columns`."
+        "values. Name it in `columns` to use it, or in `exclude` to do without this note."
         for each in left_out
     ]
     return [each for each in attributes if each not in left_out], notes
@@ -208,7 +229,7 @@ def look_up(workspace: Workspace, wanted: Collection[tuple[Attribute, int]]) -> 
         entries = query(
             "sources/tables/look_up_values", dictionary=dictionary, wanted=asked, slots=columns(slots)
         )
-        for index, rank, *cells in workspace.fetch(entries):
+        for index, rank, *cells in workspace.fetch_values(entries):
             found[index, rank] = normalised(cells[slots.index(_slot(types[index]))], types[index])
     return found
 

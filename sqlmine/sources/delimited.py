@@ -14,12 +14,13 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from sqlmine.engines.queries import Query, Table, query, union_all
+from sqlmine import arguments
+from sqlmine.engines.queries import Query, Table, query, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, listing
 from sqlmine.sources.columns import Needs
 from sqlmine.sources.copies import Copy, plain_copy
-from sqlmine.sources.layout import HEAD_ROWS, Layout, tidy
+from sqlmine.sources.layout import HEAD_ROWS, Layout, cut_totals, tidy, unless_among
 
 if TYPE_CHECKING:
     from sqlmine.sources.files import File
@@ -31,7 +32,7 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
     """The needed columns of the files, which must all have the same ones."""
     parts: list[Query] = []
     names: list[str] = []
-    above = 0
+    above = totals = 0
     for original, path, file, _ in copies:
         delimiter = file.delimiter or _sniff_delimiter(workspace, path, file.skip or 0)
         with path.open(encoding="utf-8", newline="") as text:
@@ -40,6 +41,7 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
         if names and layout.names != names:
             raise SqlmineError(f"{str(original)!r} has other columns than {str(copies[0].original)!r}.")
         names, above = layout.names, above + layout.rows_above
+        totals += cut_totals(path, delimiter)
         types = exp.Struct(
             expressions=[
                 exp.PropertyEQ(this=exp.convert(name), expression=exp.convert("TEXT")) for name in names
@@ -54,8 +56,8 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
                 skip=layout.start,
             )
         )
-    cells, blank = tidy(workspace, union_all(parts), names, needs)
-    return cells, {"text above the header": above, "no values": blank}
+    cells, blank = tidy(workspace, union_all(parts), names, needs, arguments.names(copies[0].options.missing))
+    return cells, {"text above the header": above, "no values": blank, "totals": totals}
 
 
 def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
@@ -68,8 +70,9 @@ def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
     delimiter, skip = file.delimiter or (hint[1] if hint else _basket_delimiter(head)), skip + bool(hint)
     cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
     names = exp.convert([str(copy.path) for copy in copies])
+    item = unless_among(sql("NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')"), arguments.names(file.missing))
     return workspace.store(
-        query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell)
+        query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell, item=item)
     )
 
 

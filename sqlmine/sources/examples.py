@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import isfinite
 from typing import Any, TypeAlias
 
 from sqlmine.arguments import Names, exact, names, optional_names
@@ -12,6 +13,7 @@ from sqlmine.engines.queries import (
     Query,
     Table,
     any_of,
+    bytewise,
     case,
     cast,
     column,
@@ -22,12 +24,12 @@ from sqlmine.engines.queries import (
     select_all,
     sql,
 )
-from sqlmine.engines.types import Column, Kind, schema
+from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
 from sqlmine.results import Run
-from sqlmine.sources.columns import Needs, comparable, is_missing
+from sqlmine.sources.columns import Needs, as_double, comparable, is_missing, plain_column, plain_value
 from sqlmine.sources.source import Source, open_source
 from sqlmine.sources.values import normalised, to_text
 
@@ -74,14 +76,16 @@ class Roles:
 
     @property
     def needs(self) -> Needs:
-        weight = [self.weight] if self.weight else []
-        values = None if self.columns is None else [*self.columns, *weight]
-        return Needs(labels=names(self.target) + names(self.key), values=values, exclude=self.exclude)
+        labels = names(self.target) + names(self.key)
+        return Needs([], labels, self.columns, self.exclude, extras=names(self.weight), wants_numbers=True)
 
 
 @dataclass(frozen=True)
 class Examples:
-    """`rows` has the columns v0, v1, ... for the `attributes`, then `label` and `weight`."""
+    """`rows` has the columns v0, v1, ... for the `attributes`, then `label`, `weight` and `own_weight`.
+
+    `own_weight` leaves out the class's factor.
+    """
 
     workspace: Workspace
     roles: Roles
@@ -101,8 +105,11 @@ class Examples:
 
     def class_table(self) -> Query:
         """Each `label` with its `class`."""
-        columns = [*schema(label="INT"), Column("class", self.target.type)]
-        return self.workspace.values("classes", columns, list(enumerate(self.classes)))
+        of = Column("class", self.target.type)
+        rows = self.workspace.values("classes", [*schema(label="INT"), of], list(enumerate(self.classes)))
+        return inline(
+            "classes", "SELECT label, $value AS class FROM $rows AS c", value=bytewise(of), rows=rows
+        )
 
     def record(self, run: Run) -> None:
         run.parameters["source"] = self.source.description
@@ -117,6 +124,8 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
     target = opened.column(roles.target) if roles.target else None
     weights = opened.column(roles.weight) if roles.weight else None
     attributes = [each for each in opened.columns if each not in (target, weights)]
+    if weights and weights == target:
+        raise SqlmineError(f"{weights.name!r} cannot be both the `target` and the `weight`.")
     if len(attributes) > MAX_COLUMNS:
         raise SqlmineError(
             f"There are {len(attributes):,} columns; the limit is {MAX_COLUMNS:,}. Pass `columns`."
@@ -129,7 +138,7 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
     common = {
         "source": opened.relation,
         "target": plain_value(target) if target else cast(0, "INT"),
-        "weight": sql("CAST($w AS DOUBLE) * $unit", w=column(weights.name) if weights else 1, unit=UNIT),
+        "weight": sql("$w * $unit", w=as_double(weights) if weights else cast(1, "DOUBLE"), unit=UNIT),
         "is_skipped": any_of(skips.values()),
     }
     target = plain_column(target) if target else Column.parse("", "INT")
@@ -137,7 +146,7 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
     with workspace.engine.snapshot():
         rows_read, skipped = opened.count_rows(workspace, skips)
         classes = workspace.store(query("sources/tables/count_classes", most=MAX_CLASSES + 1, **common))
-        found = sorted(workspace.fetch(select_all(classes)))
+        found = sorted(workspace.fetch_values(select_all(classes)))
         values = [normalised(value, target) for _, value, _, _ in found]
         _check_classes(target, values)
         factors = _factors(roles.class_weights, values, [weight for *_, weight in found])
@@ -163,6 +172,10 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
         raise SqlmineError(
             "The source changed while it was being read, and has lost a class. Run this again."
         )
+    if not any(sums):
+        raise SqlmineError(
+            "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
+        )
     plain = [plain_column(each) for each in attributes]
     return Examples(
         workspace,
@@ -177,16 +190,6 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
         rows_read,
         skipped,
     )
-
-
-def plain_column(of: Column) -> Column:
-    """The type that a column is learnt from: any type that is not a number, a date or a truth value is text."""
-    return of if of.kind.is_number else of.portable()
-
-
-def plain_value(of: Column) -> Node:
-    plain = plain_column(of)
-    return comparable(plain, cast(column(of.name), plain.type) if plain.kind is Kind.TIMESTAMP else None)
 
 
 def _checked_weight(workspace: Workspace, source: Source, weights: Column) -> Node:
@@ -208,7 +211,11 @@ def _check_classes(target: Column, values: list[Any]) -> None:
     if not values:
         raise SqlmineError("There are no rows to learn from: the source is empty, or no row has a target.")
     if target.kind.is_number:
-        most = _MOST_FRACTIONAL_CLASSES if any(value % 1 for value in values) else _MOST_WHOLE_CLASSES
+        most = (
+            _MOST_FRACTIONAL_CLASSES
+            if any(isfinite(value) and value != int(value) for value in values)
+            else _MOST_WHOLE_CLASSES
+        )
         if len(values) > most:
             raise SqlmineError(
                 f"The target {target.name!r} is continuous: it holds over {most} different numbers. "

@@ -7,7 +7,7 @@ import os
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
-from sqlmine.arguments import one_of, whole
+from sqlmine.arguments import Names, one_of, whole
 from sqlmine.engines.queries import Query, Table, columns, inline, node
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -36,6 +36,8 @@ class File:
     date_format: str | None = None
     #: The name of a workbook's sheet, if it has several.
     sheet: str | None = None
+    #: More spellings of a missing cell, among labels too.
+    missing: Names = None
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and len(self.delimiter) != 1:
@@ -66,6 +68,7 @@ def read_file(
         return inline(rows.step, "SELECT $needed FROM $rows AS r", needed=needed, rows=rows), {}
     with plain_copies(paths, file) as copies:
         if ragged:
-            return typed_lists(workspace, read_baskets(workspace, copies)), {}
+            baskets = read_baskets(workspace, copies)
+            return baskets if needs.keys else typed_lists(workspace, baskets), {}
         cells, skipped = read_table(workspace, copies, needs)
     return typed(workspace, cells, needs, copies[0].options, copies[0].labels), skipped

@@ -1,13 +1,15 @@
-"""Where the table is among a file's rows: its title lines, its header and its blank rows."""
+"""Where the table is among a file's rows: its title lines, its header, its blank rows and its totals."""
 
 from __future__ import annotations
 
+import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlmine.engines.queries import Query, all_of, column, inline, named, query, sql
+from sqlmine.engines.queries import Node, Query, all_of, column, inline, named, query, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 #: How many rows are looked at to find the header.
 HEAD_ROWS = 100
 _HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
+_TOTAL, _AMOUNT = r"(?i)(grand )?totals?:?|sum:?", r"\W*\d[\d\W]*([eE][-+]?\d+)?"
+_TAIL_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,28 @@ def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
             )
 
 
+def cut_totals(copy: Path, delimiter: str) -> bool:
+    """Remove the last row of our copy if it is a word such as Total, which no other row has, and then numbers."""
+    with copy.open("r+b") as file:
+        start = file.seek(max(copy.stat().st_size - _TAIL_BYTES, 0))
+        above, _, last = file.read().rstrip(f"\n {delimiter}".encode()).rpartition(b"\n")
+        cells = next(
+            csv.reader([last.decode(errors="replace")], delimiter=delimiter, skipinitialspace=True), []
+        )
+        word, *others = [cell.strip() for cell in cells if cell.strip()] or [""]
+        if not (
+            re.fullmatch(_TOTAL, word) and others and all(re.fullmatch(_AMOUNT, cell) for cell in others)
+        ):
+            return False
+        place = [cell.strip() for cell in cells].index(word)
+        with copy.open(encoding="utf-8", newline="") as text:
+            rows = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+            if sum(row[place].strip() == word for row in rows if row[place:]) > 1:
+                return False
+        file.truncate(start + len(above) + 1)
+    return True
+
+
 def _names(header: list[str]) -> list[str]:
     names = [name or f"column{position + 1}" for position, name in enumerate(header)]
     for name, times in Counter(name.lower() for name in names).items():
@@ -72,7 +98,9 @@ def _names(header: list[str]) -> list[str]:
     return names
 
 
-def tidy(workspace: Workspace, rows: Query, names: list[str], needs: Needs) -> tuple[Query, int]:
+def tidy(
+    workspace: Workspace, rows: Query, names: list[str], needs: Needs, missing: list[str]
+) -> tuple[Query, int]:
     """Store the needed cells without their padding. Return them, and how many blank rows there were."""
     needed = needs.among([Column.parse(name, "TEXT") for name in names], _HINT)
     cells = {name: query("sources/files/trimmed", cell=column(name)).tree() for name in names}
@@ -80,10 +108,18 @@ def tidy(workspace: Workspace, rows: Query, names: list[str], needs: Needs) -> t
         query(
             "sources/files/tidy",
             rows=rows,
-            cells=[named(cells[each.name], each.name) for each in needed],
+            cells=[named(unless_among(cells[each.name], missing), each.name) for each in needed],
             is_blank=all_of(sql("$cell IS NULL", cell=cell) for cell in cells.values()),
         )
     )
     (blank,) = workspace.fetch_row(inline("blank", "SELECT COUNT(*) FROM $t WHERE sqlmine_blank", t=stored))
     kept = inline("cells", "SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)
     return kept, blank
+
+
+def unless_among(cell: Node, missing: list[str]) -> Node:
+    return (
+        sql("CASE WHEN $cell NOT IN ($missing) THEN $cell END", cell=cell, missing=missing)
+        if missing
+        else cell
+    )

@@ -70,7 +70,7 @@ def _closure(workspace: Workspace, reached: Table, parents: Table) -> Table:
         reached = further
 
 
-def with_categories(workspace: Workspace, lines: Lines, categories: Table) -> Lines:
+def with_categories(workspace: Workspace, lines: Lines, categories: Table | Query) -> Lines:
     """Every item becomes text, and a basket that holds it holds its categories too."""
     text = binary_text(item_column(workspace, lines.rows))
     rows = query(

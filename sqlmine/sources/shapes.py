@@ -4,20 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain
 from typing import Any
 
 from sqlglot import exp
 
 from sqlmine.arguments import names, one_of
-from sqlmine.engines.queries import Node, Query, any_of, balanced, cast, column, named, node, query, sql
+from sqlmine.engines.queries import (
+    Node,
+    Query,
+    any_of,
+    balanced,
+    case,
+    cast,
+    column,
+    inline,
+    named,
+    node,
+    query,
+    sql,
+)
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import Needs, as_text, comparable, is_missing
+from sqlmine.sources.columns import Needs, as_double, as_text, comparable, is_missing
+from sqlmine.sources.conforming import read_as_key
 from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.vocabulary import Vocabulary
 
 SHAPES = ("long", "list", "wide", "one-hot", "ragged")
+# Every engine makes the same decimal of a double, to this many digits.
+_SURE_DIGITS, _LARGEST_AMOUNT = 15, 1e22
 
 _WHAT_TO_PASS = """The shape of the baskets is unclear. The columns are {}. Pass
   `basket` and `item`, if each row is one item of a basket;
@@ -61,10 +79,16 @@ class BasketColumns:
         basket, item, columns, exclude, by = lists
         return cls(basket, item, columns, exclude, by, arguments.get("shape"), names(arguments.get("sums")))
 
-    @property
-    def needs(self) -> Needs:
-        values = [*self.columns, *self.sums] if self.item or self.columns else None
-        return Needs(keys=self.basket, labels=[*self.item, *self.by], values=values, exclude=self.exclude)
+    def needs(self, mined: Vocabulary | None) -> Needs:
+        values = self.columns if self.item or self.columns else None
+        if mined is None:
+            return Needs(self.basket, [*self.item, *self.by], values, self.exclude, extras=self.sums)
+        # A file's items and groups stay text only where they were text before.
+        known = [*((name, mined.items) for name in self.item), *zip(self.by, mined.groups, strict=True)]
+        known += [("items", mined.items)] if self.shape == "ragged" else []
+        texts = [name for name, old in known if old.column.kind is Kind.TEXT]
+        others = [name for name, _ in known if name not in texts]
+        return Needs([*self.basket, *texts], [], values, self.exclude, extras=others)
 
 
 @dataclass(frozen=True)
@@ -103,8 +127,11 @@ class Lines:
         return self.shape in ("wide", "one-hot")
 
 
-def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> Lines:
-    opened = open_source(workspace, source, layout.needs, ragged=layout.shape == "ragged")
+def open_lines(
+    workspace: Workspace, source: object, layout: BasketColumns, mined: Vocabulary | None = None
+) -> Lines:
+    """With `mined`, the lines are to meet some stored rules, and are read in their words."""
+    opened = open_source(workspace, source, layout.needs(mined), ragged=layout.shape == "ragged")
     by = [opened.column(name) for name in layout.by]
     keys = [opened.column(name) for name in layout.basket]
     sums = [opened.column(name) for name in layout.sums]
@@ -113,32 +140,36 @@ def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> L
     ]
     shape = _shape(layout, cells)
     skips = {"no basket key": any_of(map(is_missing, keys))} if keys else {}
-    if shape == "long":
-        skips["no item"] = any_of(map(is_missing, cells))
-    groups = [named(comparable(each), f"group_{position}") for position, each in enumerate(by)]
+    groups = map(read_as_key, mined.groups, by) if mined else map(comparable, by)
     key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
     key_names = [f"key_{position}" for position in range(len(key_values))]
-    amounts = [named(_amount(each), f"amount_{position}") for position, each in enumerate(sums)]
     carried = [
         *map(named, key_values, key_names),
-        *groups,
-        *amounts,
+        *(named(value, f"group_{position}") for position, value in enumerate(groups)),
+        *(
+            named(_amount(workspace, opened, each), f"amount_{position}")
+            for position, each in enumerate(sums)
+        ),
         *([sql("ROW_KEY() AS row_id")] if sums else []),
     ]
-    common = {"source": opened.relation, "carried": carried, "is_skipped": any_of(skips.values())}
+    # A row with no item is in no itemset, but its amounts are still its basket's.
+    common = {"source": opened.relation, "carried": carried}
+    has_no_key = any_of(skips.values())
     if shape == "long":
-        item = _long_item(workspace, opened, cells)
-        rows = query("sources/baskets/long_lines", item=item, **common)
+        skips["no item"] = any_of(map(is_missing, cells))
+        item = _long_item(workspace, opened, cells, mined)
+        is_skipped = has_no_key if sums else any_of(skips.values())
+        rows = query("sources/baskets/long_lines", item=item, is_skipped=is_skipped, **common)
     else:
-        items, item = _row_items(shape, cells)
-        aliases = [column(each.alias) for each in carried]
-        keeps_null = shape != "list"
+        items, item = _row_items(shape, cells, mined)
+        keeps_null = shape != "list" or bool(sums)
         rows = query(
             "sources/baskets/row_lines",
-            items=items,
+            items=_with_null(items) if keeps_null else items,
             item=item,
-            names=aliases,
+            names=[column(each.alias) for each in carried],
             keeps_null=keeps_null,
+            is_skipped=has_no_key,
             **common,
         )
         if shape == "list":
@@ -149,11 +180,24 @@ def open_lines(workspace: Workspace, source: object, layout: BasketColumns) -> L
     )
 
 
-def _amount(of: Column) -> Node:
+def _with_null(items: Node) -> Node:
+    return sql("COALESCE(LIST_APPEND($items, NULL), [NULL])", items=items)  # Spark appends nothing to NULL
+
+
+def _amount(workspace: Workspace, source: Source, of: Column) -> Node:
     """Floats become decimals, whose sum does not depend on the order of the rows."""
     if not of.kind.is_number:
         raise SqlmineError(f"`sums` names {of.name!r}, which holds {of.kind} values and not numbers.")
-    return cast(comparable(of), "DECIMAL(28, 6)") if of.kind is Kind.FLOAT else column(of.name)
+    if of.kind is not Kind.FLOAT:
+        return comparable(of)
+    asked = inline("amounts", "SELECT MAX(ABS($x)) FROM $rows AS s", x=comparable(of), rows=source.relation)
+    (largest,) = workspace.fetch_row(asked)
+    if (largest or 0) >= _LARGEST_AMOUNT:
+        raise SqlmineError(
+            f"`sums` names {of.name!r}, which holds {largest:g}. Amounts must be below {_LARGEST_AMOUNT:g}."
+        )
+    places = _SURE_DIGITS - 1 - Decimal(largest or 1).adjusted()
+    return cast(as_double(of), f"DECIMAL(38, {min(max(places, 6), 22)})")
 
 
 def _shape(layout: BasketColumns, cells: list[Column]) -> str:
@@ -177,11 +221,17 @@ def _shape(layout: BasketColumns, cells: list[Column]) -> str:
     raise SqlmineError(_WHAT_TO_PASS.format(listing([each.name for each in cells])))
 
 
-def _long_item(workspace: Workspace, source: Source, parts: list[Column]) -> Node:
+def _item(of: Column, value: Node | None = None) -> Node:
+    """In its base type, since no driver can read a list of one of PostgreSQL's domains."""
+    is_bare = of.kind in (Kind.INTEGER, Kind.BOOLEAN) or of.kind.is_moment
+    return cast(comparable(of, value), of.type) if is_bare else comparable(of, value)
+
+
+def _long_item(workspace: Workspace, source: Source, parts: list[Column], mined: Vocabulary | None) -> Node:
     """One column's value, or several as `course=grade`."""
     if len(parts) == 1:
-        return comparable(parts[0])
-    texts = [as_text(part) for part in parts]
+        return mined.item(parts[0]) if mined else _item(parts[0])
+    texts = [mined.part(part, position) if mined else as_text(part) for position, part in enumerate(parts)]
     item = _joined(list(chain.from_iterable((node("="), text) for text in texts))[1:])
     has_sign = any_of(sql("$text LIKE '%=%'", text=text) for text in texts)
     clashes = query(
@@ -194,23 +244,20 @@ def _long_item(workspace: Workspace, source: Source, parts: list[Column]) -> Nod
     return item
 
 
-def _row_items(shape: str, cells: list[Column]) -> tuple[Node, Node]:
+def _row_items(shape: str, cells: list[Column], mined: Vocabulary | None) -> tuple[Node, Node]:
     """A row's list of items, and the item that one `element` of it stands for."""
     if shape == "list":
-        return column(cells[0].name), comparable(cells[0].element, column("element"))
+        return column(cells[0].name), (mined.item if mined else _item)(cells[0].element, column("element"))
+    names = [mined.name(each) if mined else each.name for each in cells]
     if shape == "wide":
-        taken = {each.name for each in cells}
-        for name in taken:
+        for name in (taken := set(names)):
             if any(name[:position] in taken for position, mark in enumerate(name) if mark == "="):
                 raise SqlmineError(f"Items of the column {name!r} could be taken for another's. Rename it.")
-        items = [_joined([node(f"{each.name}="), as_text(each)]) for each in cells]
+        texts = map(mined.cell if mined else as_text, cells)
+        items = [_joined([node(f"{name}="), text]) for name, text in zip(names, texts, strict=True)]
     else:
-        items = [
-            sql("CASE WHEN $present THEN $name END", present=_is_present(each), name=each.name)
-            for each in cells
-        ]
-    present = _kept(node(items), sql("x IS NOT NULL"))
-    return sql("LIST_APPEND($present, NULL)", present=present), sql('element COLLATE "C"')
+        items = [case([(_is_present(each), name)]) for name, each in zip(names, cells, strict=True)]
+    return _kept(node(items), sql("x IS NOT NULL")), sql('element COLLATE "C"')
 
 
 def _is_present(cell: Column) -> Node:

@@ -1,8 +1,10 @@
-"""Seeded chance in integer arithmetic, so that every engine and every row order gives the same splits."""
+"""Seeded chance in integer arithmetic: the same splits on every engine, in any order of rows or columns."""
 
+from collections.abc import Iterable, Mapping
 from random import Random
 
 from sqlmine.engines.queries import Node, Query, Table, query, sql
+from sqlmine.sources.decision_table import Attribute
 
 #: A prime whose square fits in a BIGINT.
 PRIME = 2**31 - 1
@@ -22,9 +24,16 @@ def mixed(number: Node, chance: Random) -> Node:
     return number
 
 
-def shuffled(rows: Table, columns: list[Node], chance: Random) -> Query:
+def in_order_of_name(attributes: Iterable[Attribute]) -> list[Attribute]:
+    return sorted(attributes, key=lambda each: (each.name.casefold(), each.name))
+
+
+def shuffled(rows: Table, columns: Mapping[Attribute, Node], chance: Random) -> Query:
     """The rows, with their `place` in a seeded order of each class."""
-    number = sql("CAST(number AS BIGINT)")
     return query(
-        "sources/tables/shuffle_rows", rows=rows, columns=columns, keys=columns, mixed=mixed(number, chance)
+        "sources/tables/shuffle_rows",
+        rows=rows,
+        columns=list(columns.values()),
+        keys=[columns[each] for each in in_order_of_name(columns)],
+        mixed=mixed(sql("CAST(number AS BIGINT)"), chance),
     )

@@ -6,11 +6,24 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sqlglot import exp
+from duckdb import DuckDBPyRelation
 
+from sqlmine.engines.base import Engine
 from sqlmine.engines.names import looks_like_sql, split_name, users_query
 from sqlmine.engines.output import Output
-from sqlmine.engines.queries import Node, Query, Table, any_of, as_query, columns, inline, query, sql
+from sqlmine.engines.publishing import WHOLE
+from sqlmine.engines.queries import (
+    Node,
+    Query,
+    Table,
+    any_of,
+    as_query,
+    columns,
+    inline,
+    query,
+    select_all,
+    sql,
+)
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
@@ -47,13 +60,12 @@ class Source:
 def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
     """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
     if isinstance(source, Output):
-        workspace.protect([source.stored])
-        return Source(source.stored, needs.among(workspace.describe(source.stored)), source.stored.name)
+        return _from_output(workspace, source, needs)
     if isinstance(source, str) and not ragged:
         if looks_like_sql(source) and not File(source).paths():
             return _from_select(workspace, source, needs)
         if table := workspace.engine.find(split_name(source)):
-            workspace.protect([table])
+            workspace.protect([table], select_all(table))
             return Source(table, needs.among(workspace.describe(table)), source)
         if not File(source).paths():
             raise SqlmineError(
@@ -66,11 +78,19 @@ def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: b
     return _from_memory(workspace, source, needs)
 
 
+def _from_output(workspace: Workspace, output: Output, needs: Needs) -> Source:
+    output.lend_to(workspace)
+    table = output.stored(WHOLE)
+    if not output.is_in(workspace.engine):
+        with output.reading():
+            table = workspace.copy_from(output.engine, _needed(output.engine, table, needs))
+    return Source(table, needs.among(workspace.describe(table)), output.stored(WHOLE).name)
+
+
 def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
-    verbatim, tree = users_query(text, workspace.engine.dialect)
-    named = [[part.name for part in table.parts] for table in tree.find_all(exp.Table) if table.name]
-    workspace.protect([table for parts in named if (table := workspace.engine.find(parts))])
-    copy = _copy(workspace, as_query("source", verbatim), needs)
+    rows = as_query("source", users_query(text, workspace.engine.dialect))
+    workspace.protect(query=select_all(rows))
+    copy = _copy(workspace, rows, needs)
     return Source(copy, workspace.describe(copy), "a query")
 
 
@@ -96,17 +116,22 @@ def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
             f"A {kind} cannot be a source. Pass a table's name, a SELECT, a file's path or a DataFrame."
         )
 
-    view = workspace.adopt(source)
+    if view := workspace.adopt(source):
+        workspace.protect(query=select_all(view))
+        if isinstance(source, DuckDBPyRelation):  # the view does not always show what it reads
+            workspace.protect(query=source.sql_query())
     relation = _copy(workspace, view, needs) if view else workspace.bring(read)
     return Source(relation, workspace.describe(relation), f"a {kind}")
 
 
 def _copy(workspace: Workspace, relation: Table | Query, needs: Needs) -> Table:
     """Run it once: a query or a stream may not give the same rows twice."""
-    needed = columns(each.name for each in needs.among(workspace.describe(relation)))
-    return workspace.store(
-        inline("source", "SELECT $needed FROM $source AS s", needed=needed, source=relation)
-    )
+    return workspace.store(_needed(workspace.engine, relation, needs))
+
+
+def _needed(engine: Engine, relation: Table | Query, needs: Needs) -> Query:
+    needed = columns(each.name for each in needs.among(engine.describe(select_all(relation, "describe"))))
+    return inline("source", "SELECT $needed FROM $source AS s", needed=needed, source=relation)
 
 
 def _nearest(workspace: Workspace, name: str) -> str:

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import math
-from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 
-from sqlglot import exp
-
+from sqlmine.engines.moments import moment_at, nanoseconds, parse_moment
 from sqlmine.engines.queries import Single
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
-
-_ZONED = (exp.DataType.Type.TIMESTAMPTZ, exp.DataType.Type.TIMESTAMPLTZ)
 
 
 def normalised(value: Any, of: Column) -> Any:
     if value is None:
         return None
-    if of.type.this is exp.DataType.Type.FLOAT:
+    if of.is_single:
         import numpy as np
 
         return Single(str(np.float32(value + 0)))  # the shortest decimal that means this value
     if of.kind is Kind.FLOAT:
         return float(value) + 0.0  # minus zero is zero
-    return value.astimezone(UTC) if of.type.this in _ZONED else value
+    return Decimal(str(value)) if of.kind is Kind.DECIMAL else value
 
 
 def to_text(value: object) -> str | None:
@@ -52,20 +48,19 @@ def from_text(text: str | None, of: Column) -> Any:
             return int(number) if of.kind is Kind.INTEGER and number == int(number) else number
         case Kind.FLOAT:
             return normalised(float(text), of)
-        case Kind.DATE:
-            return date.fromisoformat(text)
-        case Kind.TIMESTAMP:
-            return datetime.fromisoformat(text)
+        case Kind.DATE | Kind.TIMESTAMP:
+            return parse_moment(text, of)
         case _:
             return text
 
 
 def between(low: Any, high: Any, of: Column, *, fallback: Any) -> Any:
     """The midpoint of two values, or `fallback` if the type has nothing between them."""
-    if of.kind in (Kind.DATE, Kind.TIMESTAMP):
-        middle = low + (high - low) / 2
-    elif math.isinf(low) or math.isinf(high):
+    ends = [nanoseconds(each) if of.kind.is_moment else each for each in (low, high)]
+    if any(map(math.isinf, ends)):
         return fallback
+    if of.kind.is_moment:
+        middle = moment_at(sum(ends) // 2, of)
     else:  # in decimals, so that 0.6 and 1.0 give 0.8
         middle = from_text(str((Decimal(str(low)) + Decimal(str(high))) / 2), of)
     return middle if low < middle < high else fallback

@@ -35,8 +35,14 @@ def test_an_empty_result_names_a_threshold_that_works(mine, options, remedy):
     ("baskets", "options", "note"),
     [
         (BASKETS, {"having": "lift > 99"}, "having"),
-        (BASKETS[:0], {}, "no baskets"),
-        (frame("AAB"), {}, "none is in more than one basket"),
+        (BASKETS, {"max_p": 0}, "`max_p`"),
+        (frame("AAB"), {}, "No basket holds two items"),
+        (frame("AAB"), {"min_count": 1}, "No basket holds two items"),
+        (
+            frame("AAB"),
+            {"hierarchy": "SELECT 'A' AS item, 'x' AS kind"},
+            "No basket holds two unrelated items",
+        ),
     ],
 )
 def test_other_reasons_for_no_rules(baskets, options, note):
@@ -67,7 +73,6 @@ def test_budgets_are_inclusive_and_adjustable():
         ({"min_support": 5}, "min_count"),
         ({"min_support": 0}, "above 0"),
         ({"min_support": float("nan")}, "must be a number"),
-        ({"min_support": 0.1, "min_count": 2}, "not both"),
         ({"min_count": 0.5}, "whole number"),
         ({"min_confidence": 80}, "between 0 and 1"),
         ({"max_length": 1}, "at least 2"),

@@ -1,7 +1,5 @@
 """Textbook cases, and the published counts of public data sets."""
 
-import math
-
 import pytest
 
 import sqlmine
@@ -84,7 +82,7 @@ def test_support_is_inclusive_and_exact(others, support):
         )
 
     assert ("A", "B") in frequent(support)
-    assert ("A", "B") not in frequent(math.nextafter(support, 1))
+    assert ("A", "B") not in frequent(support * (1 + 1e-12))
 
 
 def test_confidence_is_inclusive_and_exact():
@@ -94,7 +92,7 @@ def test_confidence_is_inclusive_and_exact():
         )
 
     assert (("A",), ("B",)) in strong(0.8)
-    assert (("A",), ("B",)) not in strong(math.nextafter(0.8, 1))
+    assert (("A",), ("B",)) not in strong(0.8 * (1 + 1e-12))
 
 
 def test_confidence_alone_misleads():

@@ -1,9 +1,14 @@
+from importlib.util import find_spec
+from pathlib import Path
+
 import duckdb
 import pytest
 
 import sqlmine
+from tests.conftest import require
 from tests.support.baskets import LONG, frame, lines
 from tests.support.databases import DuckDatabase
+from tests.support.faults import refused_at
 
 
 def test_a_read_only_file_gives_temporary_results(tmp_path):
@@ -40,3 +45,57 @@ def test_a_failed_run_leaves_no_new_file(tmp_path):
         with pytest.raises(sqlmine.SqlmineError):
             sqlmine.frequent_itemsets("lines", con=tmp_path / "typo.duckdb", into=into, **LONG)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_pair_count_fails_inside_the_callers_transaction(duck):
+    before = duck.sql("FROM duckdb_settings()")
+    duck.sql("BEGIN")
+    with refused_at("count_buckets"), pytest.raises(sqlmine.QueryError, match=r"'count_buckets'.*injected"):
+        sqlmine.frequent_itemsets(frame([range(200)]), con=duck.con, **LONG, max_length=2)
+    duck.sql("ROLLBACK")
+    assert duck.sql("FROM duckdb_settings()") == before
+
+
+def test_a_file_whose_settings_are_locked(tmp_path):
+    db = DuckDatabase(tmp_path / "a.duckdb")
+    db.sql("SET lock_configuration = true")
+    assert (
+        len(sqlmine.frequent_itemsets(frame(["ab"]), con=tmp_path / "a.duckdb", into="r", **LONG).itemsets)
+        == 3
+    )
+
+
+def attach(duck, extension, statement):
+    """Extensions download on first use, so the tests take signed builds from packages, which exist for 1.5."""
+    if not duckdb.__version__.startswith("1.5."):
+        pytest.skip("the extensions are packaged only for DuckDB 1.5")
+    package = find_spec(f"duckdb_extension_{extension}")
+    builds = package and [*Path(package.origin).parent.glob(f"*/v{duckdb.__version__}/*.duckdb_extension")]
+    require(builds, f"the package duckdb-extension-{extension}")
+    duck.sql(f"LOAD '{builds[0]}'; {statement}")
+
+
+@pytest.mark.parametrize(("use", "into"), [("lake", "r"), ("memory", "lake.r"), ("lake", None)])
+def test_ducklake(duck, tmp_path, use, into):
+    attach(duck, "ducklake", f"ATTACH 'ducklake:{tmp_path}/lake.ducklake' AS lake; USE {use}")
+    duck.create("lines", {"basket": "INT", "item": "TEXT"}, lines(["ab", "ab", "a"]))
+    for _ in range(2):
+        with sqlmine.association_rules("lines", con=duck.con, into=into, **LONG) as rules:
+            assert list(rules.rules.rule) == ["{b} => {a}", "{a} => {b}"]
+            with rules.recommend("lines", into=into and f"{into}_offers") as offers:
+                assert list(offers.df().recommendation) == ["b"]
+    if into:
+        assert sqlmine.load(into, con=duck.con).run == rules.run
+        assert "IF" in sqlmine.one_r("lines", con=duck.con, into=into, target="item").text()
+
+
+def test_a_sqlite_catalog_is_a_source_but_no_home_for_results(duck, tmp_path):
+    attach(duck, "sqlite_scanner", f"ATTACH '{tmp_path}/shop.sqlite' AS shop (TYPE sqlite); USE shop")
+    duck.create("lines", {"basket": "INT", "item": "TEXT"}, lines(["ab"]))
+    with pytest.raises(
+        sqlmine.SqlmineError, match=r"SQLite database.*another database in `into`, or leave it out"
+    ):
+        sqlmine.association_rules("lines", con=duck.con, into="r", **LONG)
+    for into in ("memory.r", None):
+        with sqlmine.association_rules("lines", con=duck.con, into=into, **LONG) as result:
+            assert len(result.rules) == 2

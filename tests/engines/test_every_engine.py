@@ -4,6 +4,7 @@ import datetime
 from decimal import Decimal
 
 import pandas as pd
+import pytest
 
 import sqlmine
 from tests.association.test_properties import themed_baskets
@@ -67,5 +68,6 @@ def test_a_ragged_file_then_no_rows(every_db, tmp_path):
     )
     assert itemsets_of(result) == {(9,): 2, (10,): 1, (9, 10): 1}
     nothing = "SELECT 1 AS basket, 'a' AS item WHERE FALSE"
-    result = sqlmine.association_rules(nothing, con=every_db.con, into="r", **LONG)
-    assert (itemsets_of(result), rules_of(result)) == ({}, {})
+    with pytest.raises(sqlmine.SqlmineError, match="no baskets: the source is empty"):
+        sqlmine.association_rules(nothing, con=every_db.con, into="r", **LONG)
+    assert len(result.itemsets) == 3

@@ -13,7 +13,7 @@ import sqlmine
 from tests.support.baskets import LONG, itemsets_of, lines
 from tests.support.command import command
 from tests.support.databases import DuckDatabase
-from tests.support.faults import failing_at, watching
+from tests.support.faults import failing_at, refused_at, watching
 
 COLUMNS = {"basket": "INT", "item": "TEXT"}
 # Each job runs on "lines", then on "other", where its answer differs.
@@ -26,15 +26,26 @@ JOBS = {
 
 
 def contents(db):
-    """Without the integers, among which are ids that vary from run to run."""
-    rows = {name: db.sql(f"SELECT * FROM {name}") for name in db.tables() if name != "r_run"}
-    return {
-        name: sorted(str([cell for cell in row if type(cell) is not int]) for row in rows[name])
-        for name in rows
-    }
+    """Every cell, but for the ids that vary from run to run."""
+    found = {}
+    for name in set(db.tables()) - {"r_run", "m_run"}:
+        cursor = db.con.execute(f"SELECT * FROM {name}")
+        kept = [n for n, column in enumerate(cursor.description) if not column[0].endswith("_id")]
+        found[name] = sorted(str([row[n] for n in kept]) for row in cursor.fetchall())
+    return found
 
 
-def inject_at_every_statement(db, job):
+def settings_of(db):
+    return db.sql("FROM duckdb_settings()" if db.dialect == "duckdb" else "SHOW ALL")
+
+
+def is_in_transaction(db):
+    if db.dialect == "postgres":
+        return db.con.info.transaction_status.name != "IDLE"
+    return db.sql("SELECT txid_current()") == db.sql("SELECT txid_current()")
+
+
+def inject_at_every_statement(db, job, way, *, inside):
     """Returns how many faults were tried."""
     db.create("lines", COLUMNS, lines(["ab", "ab", "c"]))
     db.create("other", COLUMNS, lines(["abc", "abc", "d", "d"]))
@@ -42,37 +53,68 @@ def inject_at_every_statement(db, job):
     job(db.con, "other")
     after = contents(db)
     job(db.con, "lines")
-    before = contents(db)
+    before, settings = contents(db), settings_of(db)
     assert before != after
-    for moment, error in enumerate(cycle([KeyboardInterrupt, MemoryError, OSError])):
+    errors = [KeyboardInterrupt, MemoryError, OSError] if way == "after" else [sqlmine.QueryError]
+    for moment, error in enumerate(cycle(errors)):
+        if inside:
+            db.sql("BEGIN; CREATE TABLE callers AS SELECT 1 AS n")
         try:
-            with failing_at(moment, error) as steps:
+            with failing_at(moment, error) if way == "after" else refused_at(moment) as steps:
                 job(db.con, "other")
-        except error:
-            now = contents(db)
-            assert now in (before, after), steps
-            assert "r" in now or sqlmine.load("r", con=db.con).run.rows_read == (5 if now == before else 8)
-            if now == after:
-                job(db.con, "lines")
+        except error as raised:
+            assert "injected" in str(raised), steps
         else:
             assert len(steps) == moment, "a fault was swallowed"
             break
+        if inside and (db.dialect, way) == ("duckdb", "instead"):
+            db.sql("ROLLBACK")  # it has no savepoints, so a statement that fails ends the transaction
+        elif inside:
+            assert is_in_transaction(db) and settings_of(db) == settings, steps
+            db.sql("DROP TABLE callers; COMMIT")
+        now = contents(db)
+        assert now in (before, after), steps
+        assert not is_in_transaction(db) and settings_of(db) == settings, steps
+        assert "r" in now or sqlmine.load("r", con=db.con).run.rows_read == (5 if now == before else 8)
+        if now == after:
+            job(db.con, "lines")
+    if inside:
+        db.sql("ROLLBACK")
     print(f"{moment} faults")
     return moment
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", JOBS)
-def test_a_fault_after_each_statement_on_duckdb(duck, name):
-    assert inject_at_every_statement(duck, JOBS[name]) > 20
+EACH_WAY = [("after", False), ("after", True), ("instead", False), ("instead", True)]
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "way", "inside"),
+    [
+        *((name, *how) for name in ("rules", "predict") for how in EACH_WAY),
+        ("one_r", "after", False),
+        ("reducts", "after", False),
+    ],
+)
+def test_a_fault_at_each_statement_on_duckdb(duck, name, way, inside):
+    assert inject_at_every_statement(duck, JOBS[name], way, inside=inside) > 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("way", "inside"), EACH_WAY)
 @pytest.mark.parametrize("name", ["rules", "predict"])
-def test_a_fault_after_each_statement_on_postgres(postgres, name):
-    settings = postgres.sql("SHOW ALL")
-    assert inject_at_every_statement(postgres, JOBS[name]) > 15
-    assert postgres.sql("SHOW ALL") == settings
+def test_a_fault_at_each_statement_on_postgres(postgres, name, way, inside):
+    assert inject_at_every_statement(postgres, JOBS[name], way, inside=inside) > 15
+
+
+def test_a_temporary_result_that_never_arrives_leaves_nothing(duck):
+    duck.create("lines", COLUMNS, lines(["ab"]))
+    with failing_at(None, OSError) as steps:
+        result = sqlmine.frequent_itemsets("lines", con=duck.con, **LONG)
+    result.close()
+    with failing_at(len(steps) - 1, OSError), pytest.raises(OSError, match="injected"):
+        sqlmine.frequent_itemsets("lines", con=duck.con, **LONG)
+    assert duck.tables() == ["lines"]
 
 
 def check_survives(db, message):

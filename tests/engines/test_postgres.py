@@ -2,12 +2,15 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 import sqlmine
+from tests.conftest import require
+from tests.support import servers
 from tests.support.baskets import LONG, brute_itemsets, frame, itemsets_of
 from tests.support.command import command
-from tests.support.servers import free_port
+from tests.support.faults import watching
 
 psycopg = pytest.importorskip("psycopg")
 pytestmark = pytest.mark.slow
@@ -95,5 +98,103 @@ def test_a_name_that_would_be_cut_is_refused(postgres):
 @pytest.mark.parametrize("password", ["s3cret", "s3@cret", "s3/cret", "s3%zcret", "s3 cret"])
 def test_a_server_that_is_down_gives_one_line_without_the_password(password):
     with pytest.raises(sqlmine.SqlmineError) as raised:
-        mine(f"postgresql://analyst:{password}@127.0.0.1:{free_port()}/shop")
+        mine(f"postgresql://analyst:{password}@127.0.0.1:{servers.free_port()}/shop")
     assert not any(piece in str(raised.value) for piece in ("s3", "cret", "\n"))
+
+
+def test_only_its_owner_can_read_scratch(postgres):
+    reader = f"{postgres.user}_reader"
+    postgres.boss.execute(f"CREATE ROLE {reader}")
+    postgres.sql(
+        f"ALTER DEFAULT PRIVILEGES IN SCHEMA {postgres.user} GRANT SELECT ON TABLES TO {reader}, PUBLIC"
+    )
+    asked = f"""SELECT relname, has_table_privilege('{reader}', oid, 'SELECT')
+        FROM pg_class WHERE relnamespace = '{postgres.user}'::regnamespace AND relkind = 'r'"""
+    seen = {}
+    with watching(lambda _: seen.update(postgres.boss.execute(asked))):
+        mine(postgres.con)
+    assert len(seen) > 15
+    assert {name for name, is_readable in seen.items() if is_readable} == set(postgres.tables())
+
+
+def test_an_older_snapshot_sees_the_older_result(postgres):
+    mine(postgres.con)
+    with psycopg.connect(postgres.url) as reader:
+        reader.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+        reader.execute("SELECT 1")
+        mine(postgres.con, ["xyz"])
+        assert sorted(reader.execute("SELECT rule FROM r_rules")) == [("{a} => {b}",), ("{b} => {a}",)]
+        assert itemsets_of(sqlmine.load("r", con=reader)) == brute_itemsets(["ab"], 1)
+
+
+def test_a_rerun_where_every_table_is_replicated(postgres):
+    postgres.boss.execute(f"CREATE PUBLICATION feed FOR TABLES IN SCHEMA {postgres.user}")
+    try:
+        mine(postgres.con)
+        assert itemsets_of(mine(postgres.con, ["x"])) == {("x",): 1}
+    finally:
+        postgres.boss.execute("DROP PUBLICATION feed")
+
+
+def test_a_rerun_with_other_columns_keeps_their_order(postgres):
+    mine(postgres.con)
+    grouped = sqlmine.frequent_itemsets(
+        frame([[1]]).assign(shop=1), con=postgres.con, into="r", **LONG, by="shop"
+    )
+    assert list(grouped.itemsets) == ["shop", "itemset_id", "items", "size", "count", "support"]
+
+
+@pytest.fixture(params=["session", "transaction"])
+def pooled(request, postgres):
+    require(servers.pgbouncer_program(), "PgBouncer")
+    with servers.pgbouncer(postgres.url, request.param) as url:
+        with psycopg.connect(url) as first, psycopg.connect(url) as second:  # so that the pool holds two
+            assert first.execute("SELECT pg_backend_pid()").fetchall() != list(
+                second.execute("SELECT pg_backend_pid()")
+            )
+        yield url, request.param
+
+
+def test_behind_a_pooler(postgres, pooled):
+    seen = set()
+    with psycopg.connect(pooled[0], autocommit=True, prepare_threshold=None) as other:
+
+        def look(record):
+            seen.add(other.execute("SHOW jit").fetchone())
+            if record.step == "first_rules":
+                seen.add((bool(postgres.scratch()), *sqlmine.clean(con=postgres.con)))
+
+        with watching(look), mine(pooled[0], ["a\\b"]) as result:
+            assert itemsets_of(result) == brute_itemsets(["a\\b"], 1)
+    assert seen == {("on",), (True,)}
+
+
+def test_temporary_results_behind_a_pooler(pooled):
+    url, mode = pooled
+    if mode == "transaction":
+        with pytest.raises(sqlmine.SqlmineError, match=r"pooler.*Pass `into`"):
+            mine(url, into=None)
+    with psycopg.connect(url) as con:
+        if mode == "transaction":
+            con.execute("SELECT 1")  # an open transaction keeps its server connection
+        with mine(con, into=None) as result:
+            assert len(result.rules) == 2
+
+
+def test_a_wide_frame(postgres):
+    flags = pd.DataFrame({f"c{n}": [1, n % 2] for n in range(1_100)})
+    options = {"con": postgres.con, "into": "r", "shape": "one-hot", "max_length": 1, "min_count": 2}
+    assert len(sqlmine.frequent_itemsets(flags, **options).itemsets) == 550
+    with pytest.raises(sqlmine.SqlmineError, match=r"too wide for PostgreSQL.*`columns`"):
+        sqlmine.frequent_itemsets(flags / 2, **options)
+    assert len(sqlmine.frequent_itemsets(flags / 2, **options, columns=flags.columns[:900]).itemsets) == 450
+
+
+def test_arrays_of_enums_and_domains(postgres):
+    postgres.sql("""
+        CREATE TYPE fruit AS ENUM ('pear', 'apple'); CREATE DOMAIN sku AS INT;
+        CREATE TABLE t AS SELECT '{pear,apple}'::fruit[] AS fruits, '{10,9}'::sku[] AS skus""")
+    for name, pair in [("fruits", ("apple", "pear")), ("skus", (9, 10))]:
+        assert pair in itemsets_of(sqlmine.frequent_itemsets("t", con=postgres.con, into="r", item=name))
+    long = "SELECT 1 AS basket, UNNEST(skus) AS item FROM t"
+    assert (9, 10) in itemsets_of(sqlmine.frequent_itemsets(long, con=postgres.con, into="r", **LONG))

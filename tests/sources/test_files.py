@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from datetime import date
+from datetime import date, datetime, timedelta
 
 import pytest
 from openpyxl import Workbook
@@ -202,3 +202,44 @@ def test_files_as_they_circulate():
     assert [row[:-1] for row in wine] == [row[:-1] for row in clean]
     assert read(public("as-saved/student-mat.csv"))[1][0][-3:] == (5, 6, 6)
     assert read(File(public("as-saved/adult-head.csv"), header=False))[1][0][:3] == (39, "State-gov", 77516)
+
+
+def test_a_time_of_day_is_kept_beside_plain_dates(tmp_path):
+    times = [datetime(2024, 1, 1) + timedelta(minutes=30 * step) for step in range(3)]
+    book = Workbook()
+    for row in [["at", "n"], *([time, 1] for time in times)]:
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    text = saved(tmp_path, "t.csv", "at,n\n2024-01-01,1\n2024-01-01 00:30,1\n2024-01-01 01:00:00,1\n")
+    compact = saved(tmp_path, "u.csv", "at,n\n" + "".join(f"{time:%Y-%m-%d %Hh%M},1\n" for time in times))
+    for source in (tmp_path / "t.xlsx", text, File(compact, date_format="%Y-%m-%d %Hh%M")):
+        assert [time for time, _ in read(source)[1]] == times
+
+
+@pytest.mark.parametrize("last", ["Total,,1235.75,,13", 'Grand total:,,"1,235.75",,13\n,,,,', ",SUM,,,13"])
+def test_a_row_of_totals_is_not_data(tmp_path, last):
+    _, rows, skipped = read(saved(tmp_path, "t.csv", f"{CLEAN}{last}\n"))
+    assert (rows, skipped) == (ROWS, {"totals": 1})
+
+
+def test_a_product_called_total_is_data(tmp_path):
+    assert len(read(saved(tmp_path, "t.csv", "item,basket\nTotal,1\ntea,1\nTotal,2\n"))[1]) == 3
+    assert len(read(saved(tmp_path, "t.csv", "item,shop\ntea,a\nTotal,b\n"))[1]) == 2
+
+
+@pytest.mark.parametrize(("line", "cell"), [("kg,", "kg"), ("about 12,a", "about 12")])
+def test_a_stray_cell_does_not_turn_numbers_into_labels(tmp_path, line, cell):
+    rows = "".join(f"{n / 2},{'ab'[n > 9]}\n" for n in range(20))
+    path = saved(tmp_path, "t.csv", f"mass,y\n{line}\n{rows}")
+    with pytest.raises(
+        sqlmine.SqlmineError, match=f"'mass' holds numbers, but also '{cell}'.*`missing='{cell}'`"
+    ):
+        sqlmine.one_r(path, target="y")
+    assert "mass < 4.75" in sqlmine.one_r(File(path, missing=cell), target="y").text()
+    assert "mass" not in sqlmine.one_r(path, target="y", exclude="mass").text()
+
+
+def test_missing_applies_to_labels_and_items(tmp_path):
+    assert read(File(saved(tmp_path, "t.csv", CLEAN), missing=["NA", "yes"]))[1][0][1] is None
+    baskets = File(saved(tmp_path, "t.txt", "a,NA\na\n"), missing="NA")
+    assert itemsets_of(sqlmine.frequent_itemsets(baskets, shape="ragged")) == {("a",): 2}

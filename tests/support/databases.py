@@ -18,6 +18,12 @@ class Database:
         types = {name: sqlglot.parse_one(kind, "duckdb", into=exp.DataType) for name, kind in columns.items()}
         return ", ".join(f"{self.quote(name)} {kind.sql(self.dialect)}" for name, kind in types.items())
 
+    def make(self, name, select):
+        """A table of a query in DuckDB's dialect, for values that a driver cannot send."""
+        self.sql(f"DROP TABLE IF EXISTS {name}")
+        self.sql(f"CREATE TABLE {name} AS {sqlglot.transpile(select, 'duckdb', self.dialect)[0]}")
+        return name
+
     def count(self, table):
         return self.sql(f"SELECT COUNT(*) FROM {table}")[0][0]
 

@@ -1,7 +1,11 @@
-"""Raise an error just after a real statement has run, from the log that sqlmine keeps of them."""
+"""Raise an error just after a real statement has run, or in its place."""
 
 import logging
 from contextlib import contextmanager
+
+import pytest
+
+from sqlmine.engines.base import Engine
 
 
 @contextmanager
@@ -29,4 +33,19 @@ def failing_at(moment, error):
             raise error("injected")
 
     with watching(note):
+        yield steps
+
+
+@contextmanager
+def refused_at(moment):
+    """The same, but the engine gets a statement that it fails on, in place of that one."""
+    steps, run = [], Engine.run
+
+    def spoil(engine, step, statement):
+        is_now = moment == len(steps) or (moment == step and moment not in steps)
+        steps.append(step)
+        return run(engine, step, "SELECT CAST('injected' AS INT)" if is_now else statement)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Engine, "run", spoil)
         yield steps

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlparse
 
 
 def free_port():
@@ -48,6 +49,31 @@ def postgres_server(*settings):
             yield f"postgresql://boss@127.0.0.1:{port}/postgres"
         finally:
             run("pg_ctl", "--mode=immediate", "stop")
+
+
+def pgbouncer_program():
+    return shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+
+
+@contextmanager
+def pgbouncer(url, mode):
+    """Yields the same user's URL through a pooler, which hands out its server connections in turn."""
+    server, port = urlparse(url), free_port()
+    user = "nobody" if os.geteuid() == 0 else None
+    with TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        Path(folder, "pool.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={server.port} user={server.username}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = any\npool_mode = {mode}\nserver_round_robin = 1\nlog_connections = 0\n"
+        )
+        line = [pgbouncer_program(), "pool.ini"]
+        with subprocess.Popen(line, cwd=folder, user=user, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                assert any("process up" in said for said in process.stderr)
+                yield url.replace(f":{server.port}/", f":{port}/")
+            finally:
+                process.kill()
 
 
 @contextmanager

@@ -63,3 +63,9 @@ def rules_of(model):
     """Each rule as its conditions in any order, and its class."""
     found = model.rule_list
     return [(set(map(str, rule.conditions)), found.classes[rule.label]) for rule in found.rules]
+
+
+def numbered(db, name="t", rows=210):
+    """A row number `n`; `k`, which settles the class `y`; and baskets `b` of two of five items `sku`."""
+    columns = {"n": "INT", "k": "INT", "y": "TEXT", "b": "INT", "sku": "INT"}
+    return db.create(name, columns, [(n, n % 3, f"c{n % 3}", n - n % 2, 100 + n % 5) for n in range(rows)])

@@ -3,5 +3,5 @@
 SELECT
   itemset_id, parent_id, item_id, group_id, size, count, marks,
   LIST_SORT(items) AS items,
-  '{' || ARRAY_TO_STRING(CAST(LIST_SORT($words) AS TEXT[]), ', ') || '}' AS text
+  '{' || ARRAY_TO_STRING(CAST($words AS TEXT[]), ', ') || '}' AS text
 FROM $itemsets AS i

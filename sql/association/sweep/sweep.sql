@@ -10,7 +10,7 @@ WITH counted AS (
   FROM $rules AS r
   JOIN $groups AS g ON $same_group
   CROSS JOIN $settings AS s
-  WHERE r.support >= s.min_support AND r.count >= s.min_count AND r.confidence >= s.min_confidence
+  WHERE r.count >= s.min_count AND $is_classic
   GROUP BY g.sqlmine_group, s.setting_id
 )
 SELECT

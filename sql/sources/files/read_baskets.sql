@@ -1,4 +1,5 @@
--- Split each line of the files $paths at $delimiter. $cell matches one item, quoted or not.
+-- Split each line of the files $paths at $delimiter. $cell matches one item, quoted or not, and
+-- $item tidies one, `x`.
 -- One row is one line, with its items as text.
 WITH lines AS (
   SELECT line
@@ -17,5 +18,5 @@ WITH lines AS (
     END AS cells
   FROM lines
 )
-SELECT LIST_TRANSFORM(cells, lambda x: NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')) AS items
+SELECT LIST_TRANSFORM(cells, lambda x: $item) AS items
 FROM cells

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from sqlmine.engines.queries import Node, Query, cast, column, inline, node, query, sql, union_all
 from sqlmine.sources.decision_table import Attribute, DecisionTable
+from sqlmine.sources.shuffle import in_order_of_name
 
 Integers: TypeAlias = NDArray[np.int64]
 
@@ -41,7 +42,7 @@ class Histogram:
 
 class Buckets:
     def __init__(self, table: DecisionTable) -> None:
-        self._table, self.attributes = table, list(table.attributes.values())
+        self._table, self.attributes = table, in_order_of_name(table.attributes.values())
         needed = np.array([(each.size - 1).bit_length() for each in self.attributes])
         self._rank_bits = int(needed.max())
         self._spread = self._rank_bits - needed

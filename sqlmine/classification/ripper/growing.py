@@ -52,7 +52,7 @@ class Grower:
     def _best_condition(
         self, histogram: Histogram, rule: Query, where: dict[str, object]
     ) -> tuple[Condition | None, int, int]:
-        """The greatest positive gain. Ties go to the earlier attribute, the smaller value, and >= before <=.
+        """The greatest positive gain. Ties go to the first attribute by name, the smaller value, and >= before <=.
 
         At best, a condition takes in all the positives of its bucket and none of the negatives. Only a bucket
         that could so beat the best condition known is split.

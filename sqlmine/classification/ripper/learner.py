@@ -42,7 +42,9 @@ class Ripper:
         grower = Grower(table, self.min_coverage, self.max_conditions)
         dealt = query(
             "classification/ripper/deal_rows",
-            rows=shuffled(table.rows, table.columns, chance),
+            rows=shuffled(
+                table.rows, dict(zip(table.attributes.values(), table.columns, strict=True)), chance
+            ),
             columns=table.columns,
             codes=grower.buckets.codes(),
             noise=mixed(sql("CAST(place AS BIGINT) // $folds * 1009 + label", folds=self.folds), chance),

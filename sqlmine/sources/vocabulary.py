@@ -1,0 +1,49 @@
+"""The items and groups that some rules were mined with, for reading other baskets in the same words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlmine.engines.queries import Node
+from sqlmine.engines.types import Column
+from sqlmine.sources.conforming import Known, read_as, read_as_key
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    items: Known
+    #: In the order of `by`.
+    groups: Sequence[Known]
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return list(self.items.labels())
+
+    def item(self, new: Column, value: Node | None = None) -> Node:
+        return read_as_key(self.items, new, value)
+
+    def part(self, new: Column, position: int) -> Node:
+        """One of the columns that make an item such as `course=grade`."""
+        labels = {part for label in self._labels for part in label.split("=")[position : position + 1]}
+        return read_as(Known(Column.parse(new.name, "TEXT"), lambda: labels), new)
+
+    def cell(self, new: Column) -> Node:
+        """The value in an item `column=value`."""
+        start = f"{self.name(new)}="
+        labels = {label.removeprefix(start) for label in self._labels if label.startswith(start)}
+        return read_as(Known(Column.parse(new.name, "TEXT"), lambda: labels), new)
+
+    def name(self, new: Column) -> str:
+        """A column's name in the letter case that its items had."""
+        spellings = self._names.get(new.name.casefold(), set())
+        return min(spellings) if len(spellings) == 1 else new.name
+
+    @cached_property
+    def _names(self) -> Mapping[str, set[str]]:
+        names: dict[str, set[str]] = {}
+        for label in self._labels:
+            for name in (label, label.partition("=")[0]):
+                names.setdefault(name.casefold(), set()).add(name)
+        return names
