@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
-from numbers import Integral
+from numbers import Integral, Rational, Real
 from typing import Any, TypeAlias
 
 from sqlmine.errors import SqlmineError, listing
@@ -14,7 +14,7 @@ Names: TypeAlias = str | Iterable[str] | None
 Number: TypeAlias = float | Fraction | Decimal | str
 
 # A float may be this far, relatively, from the number that was meant: some tens of rounding errors.
-_FLOAT_ERROR = Fraction(1, 10**14)
+_FLOAT_ERROR, _FLOAT32_ERROR = Fraction(1, 10**14), Fraction(1, 2**23)
 
 
 def several(value: object) -> list[Any]:
@@ -39,9 +39,9 @@ def exact(keyword: str, value: Number, *, least: int = 0, most: int | None = Non
         number = Fraction(str(value))
     except (ValueError, ZeroDivisionError):
         raise SqlmineError(f"`{keyword}` must be a number, not {value!r}.") from None
-    if isinstance(value, float) and number.denominator > 1:
-        size = abs(number)
-        number = _simplest(size * (1 - _FLOAT_ERROR), size * (1 + _FLOAT_ERROR)) * (1 if number > 0 else -1)
+    if isinstance(value, Real) and not isinstance(value, Rational) and number.denominator > 1:
+        size, error = abs(number), _FLOAT_ERROR if isinstance(value, float) else _FLOAT32_ERROR
+        number = _simplest(size * (1 - error), size * (1 + error)) * (1 if number > 0 else -1)
     if number < least or (most is not None and number > most):
         allowed = f"at least {least}" if most is None else f"between {least} and {most}"
         raise SqlmineError(f"`{keyword}` must be {allowed}, not {value}.")

@@ -30,8 +30,9 @@ _FEW_TIES = 15
 def why_nothing(found: Found, request: Request, constraints: Constraints) -> str:
     apriori, rules, asked = found.apriori, found.rules, request.rules
     sizes = [level.size for level in apriori.levels if level.count]
-    if not constraints.keywords and len(sizes) < (2 if rules else 1):
-        return _why_no_itemsets(apriori, 2 if rules else 1)
+    size = 2 if rules or request.min_length > 1 else 1
+    if not constraints.keywords and len(sizes) < size:
+        return _why_no_itemsets(apriori, size)
     if rules and asked and not rules.count:
         loosest = replace(asked.search, min_confidence=Fraction(0), max_rhs=1, max_rules=sys.maxsize // 8)
         if best := _best(apriori.workspace, Rules(apriori, loosest, constraints).counted(), "confidence"):
@@ -44,7 +45,7 @@ def why_nothing(found: Found, request: Request, constraints: Constraints) -> str
     filters += ["min_length"] * (request.min_length > 1) + ["only"] * bool(request.only)
     return (
         f"Nothing that reaches {request.search.threshold} passes {' and '.join(f'`{name}`' for name in filters)}. "
-        "Loosen that, or lower the threshold."
+        f"Loosen that{', or lower the threshold' * (request.search.threshold != Threshold())}."
     )
 
 
@@ -74,7 +75,7 @@ def _why_no_itemsets(apriori: Apriori, size: int) -> str:
             )
     with suppress(BudgetError):  # too many pairs are some
         if not found_at(Threshold(), _PAIRS // 100):
-            return f"No basket holds two {'unrelated ' * bool(apriori.search.related)}items, so there can be no rule."
+            return f"No basket holds two {'unrelated ' * bool(apriori.search.related)}items."
     alone = " and no `min_support`" * bool(asked.share)
     return (
         f"{nothing}, and none is in two baskets. With `max_length=2`{alone}, `min_count=1` would find them."

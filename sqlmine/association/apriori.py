@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from sqlmine.association.counting import SupportCounter
 from sqlmine.association.search import Search
+from sqlmine.association.significance import splits
 from sqlmine.engines.queries import (
     Node,
     Query,
@@ -179,9 +181,15 @@ class Apriori:
         )
         self.traces.append(self.workspace.store(fates))
 
+    def _most_rules(self, max_length: int) -> int:
+        return sum(level.count * splits(level.size, None) for level in self.levels[:max_length])
+
     def _spend(self, amount: int, budget: int, what: str, size: int) -> None:
         if amount > budget:
-            shorter = f", set `max_length={size - 1}`" if size > 2 else ""
+            fitting = [
+                each for each in range(2, size) if self._most_rules(each) <= (self.search.max_rules or inf)
+            ]
+            shorter = f", set `max_length={fitting[-1]}`" if fitting else ""
             raise BudgetError(
                 f"At size {size} there are more than {budget:,} {what}. "
                 f"{self.search.threshold.remedy(has_groups=bool(self.baskets.lines.by))}{shorter}, "

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from sqlmine.engines.queries import Table, columns, inline, query
+from sqlmine.engines.queries import Node, Table, columns, inline, query, sql
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import listing
+from sqlmine.errors import counted, listing
 from sqlmine.sources.baskets import Baskets
 from sqlmine.sources.columns import binary_text, find
 from sqlmine.sources.lookups import item_column
@@ -14,6 +15,32 @@ from sqlmine.sources.lookups import item_column
 # An item is due in the new baskets if its old support would put it in this many.
 _DUE = 5
 _EXAMPLES = 3
+
+
+class _Overlap(NamedTuple):
+    """See compare_items.sql."""
+
+    name: str
+    known: int
+    present: int
+    due: int
+    missed: int
+    lines: int
+    unknown_lines: int
+    theirs: str | None
+    ours: str | None
+
+    @property
+    def is_poor(self) -> bool:
+        is_respelt = self.theirs and self.ours and self.theirs.casefold() == self.ours.strip().casefold()
+        return bool(is_respelt or 2 * self.missed > self.due) and 2 * self.unknown_lines >= self.lines
+
+    def __str__(self) -> str:
+        return (
+            f"These baskets hold {self.present:,} of the rules' {counted(self.known, 'item')}"
+            f"{f' of the column {self.name!r}' * bool(self.name)}. The rules have items such as {self.theirs!r}"
+            f"{f', and the baskets such as {self.ours!r}' * bool(self.ours)}."
+        )
 
 
 def unfamiliar_groups(workspace: Workspace, baskets: Baskets, levels: Table) -> list[str]:
@@ -46,21 +73,26 @@ def absent_groups(workspace: Workspace, rules: Table) -> list[str]:
     )
 
 
-def unfamiliar_items(workspace: Workspace, baskets: Baskets, rules: Table) -> list[str]:
-    """Rules name only frequent items, so other items are no sign of trouble unless those are missing."""
+def unfamiliar_items(workspace: Workspace, baskets: Baskets, rules: Table, sides: Node) -> list[str]:
+    """Rules name only frequent items, so other items are no sign of trouble unless those on the `sides` are missing.
+
+    In a wide table, each column is judged on its own too.
+    """
     item = replace(find(workspace.describe(rules), "lhs").element, name="item")
     asked = query(
         "association/using/compare_items",
         rules=rules,
+        sides=sides,
         known_text=binary_text(item),
         items=baskets.items,
         text=binary_text(item_column(workspace, baskets.items)),
+        name=sql(
+            "SPLIT_PART(COALESCE(k.text, p.text), '=', 1)"
+            if baskets.lines.shape == "wide"
+            else "CAST('' AS TEXT)"
+        ),
         due=_DUE,
     )
-    known, present, due, missed, lines, unknown_lines, theirs, ours = workspace.fetch_row(asked)
-    if known and lines and (not present or (2 * missed > due and 2 * unknown_lines > lines)):
-        return [
-            f"These baskets hold {present:,} of the rules' {known:,} items. "
-            f"The rules have items such as {theirs!r}, and the baskets such as {ours!r}."
-        ]
-    return []
+    found = [_Overlap(*row) for row in sorted(workspace.fetch(asked))]
+    is_all_new = baskets.count >= _DUE and not any(each.present for each in found)
+    return [str(each) for each in found if each.is_poor or is_all_new][:_EXAMPLES]

@@ -83,6 +83,7 @@ class Request:
             optional_whole("max_length", given["max_length"], least=2 if rules else 1),
             whole("max_itemsets", given["max_itemsets"]),
             given["trace"],
+            max_rules=rules.search.max_rules if rules else None,
         )
         min_length = whole("min_length", given["min_length"])
         if min_length > (search.max_length or min_length):

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from sqlglot import exp
 
 from sqlmine.arguments import one_of, whole
-from sqlmine.association.familiarity import absent_groups
+from sqlmine.association.familiarity import absent_groups, unfamiliar_items
 from sqlmine.association.measures import MEASURES
 from sqlmine.association.using import read_again, recommendations, recounted
 from sqlmine.engines.base import Row
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
-from sqlmine.engines.queries import Node, column
+from sqlmine.engines.queries import Node, column, sql
 from sqlmine.errors import counted
 from sqlmine.results import Result, Run, recorded
 
@@ -97,6 +97,7 @@ class AssociationRules(FrequentItemsets):
         top, rank_by = whole("top", top), one_of("rank_by", rank_by, MEASURES)
         with self.workspace(into, [WHOLE]) as workspace:
             baskets, rules, notes = read_again(workspace, self, source, layout)
+            notes += unfamiliar_items(workspace, baskets, rules, sql("lhs"))
             rows = recommendations(workspace, baskets, rules, list(self.by), top, rank_by)
             return Output.publish(workspace, rows, baskets.rows_skipped, notes)
 
@@ -108,6 +109,7 @@ class AssociationRules(FrequentItemsets):
         with self.workspace(into, ["rules", "run"]) as workspace:
             baskets, rules, notes = read_again(workspace, self, source, layout)
             baskets.refuse_if_empty(workspace)
+            notes += unfamiliar_items(workspace, baskets, rules, sql("LIST_CONCAT(lhs, rhs)"))
             run.notes = notes or absent_groups(workspace, rules)
             staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self.by)))
             baskets.record(run)

@@ -59,6 +59,8 @@ class Search:
     related: Table | None = None
     #: Groups that have a threshold of their own.
     settled: Table | None = None
+    #: The budget of the rules that will follow, if any will.
+    max_rules: int | None = None
     #: The most pairs to list, in a search that the user did not ask for.
     max_pairs: int | None = None
 

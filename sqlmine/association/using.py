@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlmine.association.familiarity import unfamiliar_groups, unfamiliar_items
+from sqlmine.association.familiarity import unfamiliar_groups
 from sqlmine.association.matching import match, spelt_items
 from sqlmine.association.measures import COUNTS, MEASURES, all_measures, ranking
 from sqlmine.engines.queries import (
@@ -65,7 +65,7 @@ def read_again(workspace: Workspace, result: Result, source: object, layout: Map
             if result.by
             else []
         )
-    return Meeting(baskets, rules, notes + unfamiliar_items(workspace, baskets, rules))
+    return Meeting(baskets, rules, notes)
 
 
 def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
+from math import isfinite
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sqlmine.engines.types import Column, Kind, schema
@@ -108,9 +110,5 @@ def _holding(target: Column, classes: Iterable[Any]) -> Column:
     """The target's type, or a wider one if new rows have numbers that it would round."""
     if target.kind not in (Kind.INTEGER, Kind.DECIMAL) or target.is_unbounded:
         return target
-    places = int(target.type.expressions[-1].name) if target.type.expressions[1:] else 0
-    return (
-        target
-        if all(round(value, places) == value for value in classes)
-        else Column.parse(target.name, "DOUBLE")
-    )
+    fits = (isfinite(value) and Fraction(value) * 10**target.places % 1 == 0 for value in classes)
+    return target if all(fits) else Column.parse(target.name, "DOUBLE")

@@ -11,7 +11,7 @@ from sqlmine.classification.conditions import Tests
 from sqlmine.classification.rule_list import Rule, RuleList
 from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.queries import Node, Query, Table, balanced, case, cast, column, inline, named, node, sql
-from sqlmine.sources.conforming import Known, read_as
+from sqlmine.sources.conforming import read_as
 
 OUTPUTS = ("prediction", "probability", "rule_id")
 
@@ -111,7 +111,7 @@ def _greatest(values: list[Node]) -> Node:
 def exported(model: RuleList, dialect: str, output: str) -> str:
     """One expression over the source's own columns."""
     name = one_of("dialect", "postgres" if dialect == "postgresql" else dialect, DIALECTS)
-    values = {each.name: read_as(Known(each), each) for each in model.attributes}
+    values = {known.column.name: read_as(known, known.column) for known in model.known_attributes()}
     expressions = Expressions(model, Tests(lambda attribute: values[attribute].copy()), are_shared=False)
     return DIALECTS[name].render(getattr(expressions, one_of("output", output, OUTPUTS))(), pretty=True)
 

@@ -68,7 +68,8 @@ class RuleList:
             named = (str(to_text(value)) for value in mentioned(self.rules, of.name))
             return {*named, *self.all_labels.get(of.name, ())}
 
-        return [Known(each, partial(labels, each)) for each in self.attributes]
+        is_guess = not any(rule.covered for rule in self.rules)
+        return [Known(each, partial(labels, each), is_guess) for each in self.attributes]
 
     def sentence(self, rule: Rule) -> str:
         outcome = f"{spelt_name(self.target.name)} = {spelt(self.classes[rule.label])}"

@@ -41,10 +41,12 @@ def open_for(
     others: Literal["none", "as written", "typed"] = "none",
 ) -> NewRows:
     """A file's cells stay text wherever the model expects text. `others` says how the other columns are wanted."""
-    texts = [old.name for old, _ in needed if old.kind is Kind.TEXT]
-    values = None if others == "typed" else [old.name for old, _ in needed if old.kind is not Kind.TEXT]
+    texts = [old.name for old, *_ in needed if old.kind is Kind.TEXT]
+    values = None if others == "typed" else [old.name for old, *_ in needed if old.kind is not Kind.TEXT]
     opened = open_source(
-        workspace, source, Needs(keys=texts, values=values, passes_on=others == "as written")
+        workspace,
+        source,
+        Needs(keys=texts, values=values, passes_on=others == "as written", wants_numbers=True),
     )
 
     def value(known: Known) -> Node:
@@ -67,7 +69,7 @@ def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) 
     """A note for each column whose labels are mostly new to the model, or that has no values at all."""
     known = {
         old.name: sorted(labels()) if old.kind is Kind.TEXT else []
-        for old, labels in rule_list.known_attributes()
+        for old, labels, _ in rule_list.known_attributes()
     }
     facts = []
     for name, labels in known.items():

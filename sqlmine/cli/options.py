@@ -9,7 +9,17 @@ import click
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
-FILE_OPTIONS = ("delimiter", "encoding", "header", "skip", "decimal", "date_format", "sheet", "missing")
+FILE_OPTIONS = (
+    "delimiter",
+    "encoding",
+    "header",
+    "skip",
+    "decimal",
+    "date_format",
+    "sheet",
+    "missing",
+    "categorical",
+)
 
 
 class _Command(click.Command):
@@ -133,6 +143,7 @@ file = together(
     whole("--skip", "In a file: how many lines come before the table."),
     click.option("--sheet", metavar="NAME", help="In a workbook: which sheet."),
     names("--missing", "In a file: another spelling of a missing cell.", "TEXT"),
+    names("--categorical", "In a file: a column whose cells are labels, however they are spelt."),
     choice("--decimal", [".", ","], "In a file: the decimal mark."),
     click.option(
         "--date-format", metavar="FORMAT", help="In a file: how dates are written, such as %d/%m/%Y."

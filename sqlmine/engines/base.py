@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import logging
-import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.lineage import tables_behind
-from sqlmine.engines.queries import Node, Query, Table, column, inline, named, node
+from sqlmine.engines.queries import Node, Query, Table, inline, named, node
 from sqlmine.engines.travel import holds_moments, packed, unpacked
+from sqlmine.engines.turns import turn
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, redact
 
@@ -28,8 +27,6 @@ Namespace: TypeAlias = tuple[str, ...]
 
 statement_log = logging.getLogger("sqlmine.sql")
 BATCH_ROWS = 50_000
-
-_turns: WeakKeyDictionary[Any, threading.RLock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -69,17 +66,13 @@ class Engine(ABC):
     @contextmanager
     def session(self) -> Iterator[None]:
         """Every use of the connection is within one. Threads take turns, and Ctrl-C waits for a safe moment."""
-        turn = _turns.setdefault(self.connection, threading.RLock())
-        with interrupts.deferred():
-            while not turn.acquire(timeout=0.1):
-                interrupts.deliver()
+        with interrupts.deferred(), turn(self.connection):
             was_in_session, self._is_in_session = self._is_in_session, True
             try:
                 with nullcontext() if was_in_session else self.borrowed():
                     yield
             finally:
                 self._is_in_session = was_in_session
-                turn.release()
 
     @abstractmethod
     def borrowed(self) -> AbstractContextManager[None]:
@@ -133,7 +126,10 @@ class Engine(ABC):
         timed = [each if holds_moments(each) else None for each in columns]
         if not any(timed):
             return self.run(query.step, query)
-        rows = self.run(query.step, with_text_for(query, columns, columns))
+        cells = [named(packed(each), each.name) for each in columns]
+        rows = self.run(
+            query.step, inline(query.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=query)
+        )
         return [
             tuple(unpacked(cell, of) if of else cell for cell, of in zip(row, timed, strict=True))
             for row in rows
@@ -248,9 +244,3 @@ class Engine(ABC):
     @abstractmethod
     def close(self, *, failed: bool = False) -> None:
         """Close the connection, if sqlmine opened it."""
-
-
-def with_text_for(query: Query, columns: Sequence[Column], chosen: Collection[Column]) -> Query:
-    """The query, with the dates and times of some of its columns as text."""
-    cells = [named(packed(each) if each in chosen else column(each.name), each.name) for each in columns]
-    return inline(query.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=query)

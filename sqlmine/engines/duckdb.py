@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 
 from sqlmine.engines import interrupts
-from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap, with_text_for
+from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
+from sqlmine.engines.duckdb_frames import exact_frame, readable_frame
 from sqlmine.engines.queries import (
     Query,
     Table,
@@ -26,8 +27,7 @@ from sqlmine.engines.queries import (
     select_all,
     sql,
 )
-from sqlmine.engines.travel import holds_moments, in_utc, unpacked
-from sqlmine.engines.types import Column, Kind
+from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:
@@ -37,8 +37,6 @@ Outcome = TypeVar("Outcome")
 
 # What one slot of a perfect hash table costs on each thread, with room to spare.
 _SLOT_BYTES = 64
-# The type of a bare NULL, which no table can have.
-_NO_TYPE = r'^"NULL"'
 
 
 class DuckDB(Engine):
@@ -56,6 +54,8 @@ class DuckDB(Engine):
         self._in_callers_transaction = self._in_our_transaction = False
         self._new_file: Path | None = None
         self._views: set[Table] = set()
+        #: The databases that take our results and are not DuckDB's own, such as a DuckLake.
+        self._foreign: set[str] = set()
 
     @classmethod
     def open(cls, path: Path | None = None, *, write: bool = True) -> DuckDB:
@@ -106,33 +106,12 @@ class DuckDB(Engine):
         return [Column.parse(name, type_name) for name, type_name, *_ in rows]
 
     def frame(self, query: Query) -> pd.DataFrame:
-        columns = self.describe(query)
-        texts = self._beyond_pandas(query, [each for each in columns if holds_moments(each)])
-        text = self.render(with_text_for(query, columns, texts) if texts else query)
-        with self.running(query.step, text):
-            frame: pd.DataFrame = self._interruptibly(lambda: self.connection.sql(text).df())
-        for each in columns:
-            if each.kind is Kind.LIST:  # they arrive as NumPy arrays, which compare element by element
-                frame[each.name] = frame[each.name].map(lambda array: array.tolist(), na_action="ignore")
-            if each in texts:
-                frame[each.name] = frame[each.name].map(partial(unpacked, of=each), na_action="ignore")
-        return frame
+        def fetch(rows: Query) -> pd.DataFrame:
+            with self.running(rows.step, text := self.render(rows)):
+                frame: pd.DataFrame = self._interruptibly(lambda: self.connection.sql(text).df())
+            return frame
 
-    def _beyond_pandas(self, query: Query, timed: list[Column]) -> list[Column]:
-        """The columns whose dates and times it would garble."""
-        plain = [each for each in timed if each.kind is not Kind.LIST]
-        tests = [
-            sql(
-                "BOOL_AND(ISFINITE($x) AND (NOT $is_zoned OR YEAR($x) BETWEEN 2 AND 9998))",
-                x=x,
-                is_zoned=of.is_zoned,
-            )
-            for of in plain
-            for x in [in_utc(of, column(of.name))]
-        ]
-        asked = inline("moments", "SELECT $tests FROM $rows AS t", tests=tests, rows=query)
-        fits = dict(zip(plain, self.run(asked.step, asked)[0], strict=True)) if plain else {}
-        return [each for each in timed if fits.get(each, False) is False]
+        return exact_frame(self, query, fetch)
 
     def batches(self, query: Query) -> Generator[list[Row], None, None]:
         text = self.render(query)
@@ -167,6 +146,22 @@ class DuckDB(Engine):
         listed = query("engines/duckdb/tables", database=database, schema=schema, prefix=prefix)
         return [Entry(Table(namespace, name), comment) for name, comment in self.run("tables", listed)]
 
+    def reads(self, text: str, among: Collection[Table]) -> list[Table]:
+        """From the plan before it is optimised. Some scans cannot be written out, and then the names must tell."""
+        ((plan,),) = self.run(
+            "lineage", sql("SELECT JSON_SERIALIZE_PLAN($text, optimize := FALSE)", text=text)
+        )
+        outcome = json.loads(plan)
+        found = set(_scanned(outcome))
+        if outcome["error"] or any(table.namespace[0] in self._foreign for table in among):
+            found.update(super().reads(text, among))
+        if "serializ" in outcome.get("error_message", ""):  # DuckDB 1.5 has no SQL for a relation's view
+            optimised = str(self.run("lineage", f"EXPLAIN (FORMAT JSON) {text}"))
+            found.update(
+                each for each in among if f'"Table": "{".".join((*each.namespace, each.name))}"' in optimised
+            )
+        return [table for table in among if table in found]
+
     def definitions(
         self, tables: Collection[Table], functions: Collection[str]
     ) -> list[tuple[str, Namespace]]:
@@ -184,6 +179,8 @@ class DuckDB(Engine):
         ((is_read_only, kind),) = self.run("databases", sql(template, name=namespace[0]))
         if is_read_only:
             raise SqlmineError("The database is read-only: leave out `into` to get temporary results.")
+        if kind != "duckdb":
+            self._foreign.add(namespace[0])
         if kind == "sqlite":
             raise SqlmineError(
                 f"{namespace[0]!r} is a SQLite database, which has neither lists nor comments. "
@@ -202,8 +199,7 @@ class DuckDB(Engine):
         # CREATE TABLE AS would copy the collations, which DESCRIBE leaves out.
         described = self.run("describe", f"DESCRIBE {self.render(select_all(query))}")
         columns = [
-            f"{self.render(identifier(name))} {re.sub(_NO_TYPE, 'INTEGER', kind)}"
-            for name, kind, *_ in described
+            f"{self.render(identifier(name))} {self._storable(kind, table)}" for name, kind, *_ in described
         ]
         is_temporary = table.namespace == self.temporary
         with nullcontext() if is_temporary else self.snapshot():
@@ -214,6 +210,15 @@ class DuckDB(Engine):
             )
             ((count,),) = self.run(query.step, f"INSERT INTO {self.render(table)} {self.render(query)}")
         return int(count)
+
+    def _storable(self, type_name: str, table: Table) -> str:
+        """No table has the type of a bare NULL, and only DuckDB's own have enums."""
+        plain = (
+            re.sub(r"(?s)^ENUM\(.*\)", "VARCHAR", type_name)
+            if table.namespace[0] in self._foreign
+            else type_name
+        )
+        return re.sub(r'^"NULL"', "INTEGER", plain)
 
     def _creating(self, table: Table) -> str:
         return f"CREATE {'TEMPORARY ' if table.namespace == self.temporary else ''}TABLE {self.render(table)}"
@@ -266,7 +271,7 @@ class DuckDB(Engine):
 
     def _readable(self, source: Any) -> object:
         if type(source).__module__.startswith("pandas") and source.ndim == 2:
-            return _readable_frame(source)
+            return readable_frame(source)
         # A relation runs only on its own connection, which ours cannot be.
         return source.df() if self._owned and isinstance(source, duckdb.DuckDBPyRelation) else source
 
@@ -324,16 +329,10 @@ def _connect(path: Path | None, *, write: bool, read_only: bool = False) -> duck
         raise SqlmineError(f"Cannot open the DuckDB file {str(path)!r}: {reason}") from None
 
 
-def _readable_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    # DuckDB 1.5 cannot read a column that runs backwards in memory, as those of `frame[::-1]` do.
-    if any(getattr(each.values, "strides", (0,))[0] < 0 for _, each in frame.items()):
-        frame = frame.copy()
-    for name, times in frame.select_dtypes("datetimetz").items():
-        # It cuts zoned times to microseconds. Where that would merge some, they are read as plain times in UTC.
-        if (
-            times.dt.nanosecond.any()
-            and (plain := times.dt.tz_convert(None)).dt.floor("us").nunique() < plain.nunique()
-        ):
-            frame = frame.copy(deep=False)
-            frame[name] = plain
-    return frame
+def _scanned(plan: object) -> Iterator[Table]:
+    if isinstance(plan, dict) and all(
+        isinstance(plan.get(key), str) for key in ("catalog", "schema", "table")
+    ):
+        yield Table((plan["catalog"], plan["schema"]), plan["table"])
+    for part in plan.values() if isinstance(plan, dict) else plan if isinstance(plan, list) else ():
+        yield from _scanned(part)

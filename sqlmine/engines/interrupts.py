@@ -71,11 +71,14 @@ def deferred() -> Iterator[None]:
 
 
 def _defer(handler: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None) -> None:
+    must_wait = _state.holds or _is_a_bad_moment(frame)
+    if must_wait and getattr(handler, "__module__", "").startswith("pyspark"):
+        handler = signal.default_int_handler  # PySpark's would write to the socket that is being read
     try:
         handler(number, frame)
     except BaseException as error:
         _state.presses += 1
-        if _state.presses >= _MOST_PRESSES or not (_state.holds or _is_in_an_engine(frame)):
+        if _state.presses >= _MOST_PRESSES or not must_wait:
             _state.waiting, _state.presses = None, 0
             raise
         _state.waiting = error
@@ -83,12 +86,14 @@ def _defer(handler: Callable[[int, FrameType | None], object], number: int, fram
             _state.statement.stop()
 
 
-def _is_in_an_engine(frame: FrameType | None) -> bool:
-    """A library's code counts as that of its caller."""
+def _is_a_bad_moment(frame: FrameType | None) -> bool:
+    """In an engine, or a library that it called; or in a finaliser, whose exceptions Python throws away."""
     for each, _ in traceback.walk_stack(frame):
         module = each.f_globals.get("__name__", "")
-        if module.startswith(("sqlmine.", "contextlib")) and module not in _HELPERS:
-            return bool(module.startswith(("sqlmine.engines.", "contextlib")))
+        if module in ("contextlib", "weakref") or each.f_code.co_name == "__del__":
+            return True
+        if module.startswith("sqlmine.") and module not in _HELPERS:
+            return bool(module.startswith("sqlmine.engines."))
     return False
 
 

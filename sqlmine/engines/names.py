@@ -18,6 +18,7 @@ _QUERY_START = re.compile(
     r"[\s(*]"
 )
 _WRITES = (exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command, exp.Drop, exp.Alter)
+SCRATCH_PREFIX = "sqlmine_"
 #: PostgreSQL cuts every name to this length.
 NAME_BYTES = 63
 

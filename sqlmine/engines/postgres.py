@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
-from itertools import chain, takewhile
+from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from typing import Any
 
 import psycopg
@@ -30,6 +30,7 @@ _SETTINGS = {
     "IntervalStyle": "postgres",
     "bytea_output": "hex",
     "array_nulls": "on",
+    "quote_all_identifiers": "off",
     # Compiling a short query takes longer than running it.
     "jit": "off",
     # The planner takes every array for ten elements, so it would cache them and spare parallel workers.
@@ -146,7 +147,8 @@ class Postgres(Engine):
         self, tables: Collection[Table], functions: Collection[str]
     ) -> list[tuple[str, Namespace]]:
         asked = _query("definitions", tables=["", *map(self.render, tables)], functions=["", *functions])
-        return [(text, (schema,)) for text, schema in self.run(asked.step, asked)]
+        found = self.run(asked.step, asked)
+        return [(text, home) for text, schema in found for home in {(), (schema,) if schema else ()}]
 
     def session_id(self) -> str:
         # Behind a pooler, the number that the driver knows is the pooler's invention.
@@ -239,18 +241,14 @@ class Postgres(Engine):
     def _refill(self, name: str, source: str) -> None:
         """The table stays, so the views and grants on it survive. TRUNCATE would empty it for older snapshots."""
         wanted, present = (self.lookup(_query("columns", name=table)) for table in (source, name))
-        ((has_views, has_identity),) = self.run("columns", _query("dependents", name=name))
-        kept = [column for column, kind in present.items() if wanted.get(column) == kind]
-        if not has_views:  # a column can only be added last, so those that are out of place are added again
-            kept = [
-                column
-                for column, _ in takewhile(lambda pair: pair[0] == pair[1], zip(kept, wanted, strict=False))
-            ]
         quoted = {column: self.render(identifier(column)) for column in wanted | present}
-        changes = [f"DROP {quoted[column]}" for column in present if column not in kept]
-        changes += [f"ADD {quoted[column]} {kind}" for column, kind in wanted.items() if column not in kept]
-        # Where every table is replicated, one with no identity refuses DELETE.
-        changes += [] if has_identity else ["REPLICA IDENTITY FULL"]
+        changes = [f"DROP {quoted[column]}" for column, kind in present.items() if wanted.get(column) != kind]
+        changes += [
+            f"ADD {quoted[column]} {kind}" for column, kind in wanted.items() if present.get(column) != kind
+        ]
+        template = "SELECT 1 FROM pg_catalog.pg_class WHERE oid = TO_REGCLASS($name) AND relreplident = 'd'"
+        if self.run("columns", sql(template, name=name)):  # where every table is replicated, DELETE needs it
+            changes.append("REPLICA IDENTITY FULL")
         if changes:
             self.run("publish", f"ALTER TABLE {name} {', '.join(changes)}")
         listed = ", ".join(map(quoted.__getitem__, wanted))
@@ -262,17 +260,36 @@ class Postgres(Engine):
         if self._in_our_block:
             yield
             return
-        is_ours, self._in_our_block = self._is_idle, True
+        is_ours, self._in_our_block = self._is_idle or self._owned, True
         try:
             with (
                 self.explaining("transaction", "-- a transaction, or a savepoint"),
-                self.connection.transaction(),
+                self._own_transaction() if self._owned else self.connection.transaction(),
             ):
                 if is_ours:
                     self._prepare(isolation)
                 yield
         finally:
             self._in_our_block = False
+
+    @contextmanager
+    def _own_transaction(self) -> Iterator[None]:
+        """A pooler takes the session back between transactions. So on a connection of our own that has temporary
+        tables, the next transaction begins as this one ends."""
+
+        def send(text: str) -> None:
+            is_pooled = self._temporary_backend not in (0, self.connection.info.backend_pid)
+            self.connection.execute(f"{text}; BEGIN" if is_pooled else text, prepare=False)
+
+        if self._is_idle:
+            self.connection.execute("BEGIN", prepare=False)
+        try:
+            yield
+        except BaseException:
+            with suppress(psycopg.Error):
+                send("ROLLBACK")
+            raise
+        send("COMMIT")
 
     def _prepare(self, isolation: str) -> None:
         """Our settings end with each transaction, so a pooler may give the session to others in between."""
@@ -285,7 +302,7 @@ class Postgres(Engine):
         if self._temporary_backend not in (0, self._backend):
             self._temporary_backend = 0
             raise SqlmineError(
-                "A pooler has moved this connection away from its temporary tables. Pass `into`."
+                "A pooler has moved this connection away from its temporary tables. Pass `into`, or a URL as `con`."
             )
 
     @property
@@ -304,7 +321,7 @@ class Postgres(Engine):
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         """In the caller's transaction our settings would outlast the run, so they are put back."""
-        if self._is_idle:
+        if self._is_idle or self._owned:
             yield
             return
         (before,) = self.run("settings", sql("SELECT $values", values=[_setting(name) for name in _SETTINGS]))

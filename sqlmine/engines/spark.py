@@ -18,6 +18,7 @@ from pyspark.util import is_remote_only
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
+from sqlmine.engines.names import SCRATCH_PREFIX
 from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, node, select_all
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
@@ -45,7 +46,16 @@ class Spark(Engine):
 
     def __init__(self, connection: SparkSession, *, owned: bool = False) -> None:
         super().__init__(connection, owned=owned)
-        self._tag = f"sqlmine-{id(self)}"
+        # A classic session's own tags can be cancelled only by the thread that set them.
+        context = getattr(connection, "sparkContext", None)
+        self._add_tag, self._remove_tag, self._cancel = (
+            partial(method, f"sqlmine-{id(self)}")
+            for method in (
+                (context.addJobTag, context.removeJobTag, context.cancelJobsWithTag)
+                if context
+                else (connection.addTag, connection.removeTag, connection.interruptTag)
+            )
+        )
 
     @classmethod
     def open(cls, url: str) -> Spark:
@@ -62,11 +72,8 @@ class Spark(Engine):
         return cls(session, owned=True)
 
     def execute(self, text: str) -> list[Row]:
-        with self._cancellable():
+        with interrupts.cancellable(self._cancel):
             return [tuple(row) for row in self._sql(text).collect()]
-
-    def _cancellable(self) -> AbstractContextManager[None]:
-        return interrupts.cancellable(lambda: self.connection.interruptTag(self._tag))
 
     def _sql(self, text: str) -> DataFrame:
         if "${" in text and self._expands_variables:  # in a column's name, or in the user's own SQL
@@ -173,13 +180,20 @@ class Spark(Engine):
     def create(self, table: Table, query: Query, comment: str, dense_keys: int = 0) -> None:
         text = self.render(query)
         if table.namespace == self.temporary:
-            with self.running(query.step, text), self._cancellable():
+            with self.running(query.step, text), interrupts.cancellable(self._cancel):
                 self._sql(text).localCheckpoint().createTempView(table.name)
         else:
-            self.run(
-                query.step,
-                f"CREATE TABLE {self.render(table)} COMMENT {self.render(node(comment))} AS {text}",
-            )
+            with interrupts.undone_on_failure(partial(self._remove_folder, table)):
+                self.run(
+                    query.step,
+                    f"CREATE TABLE {self.render(table)} COMMENT {self.render(node(comment))} AS {text}",
+                )
+
+    def _remove_folder(self, table: Table) -> None:
+        """A write that fails leaves one, which no DROP can reach."""
+        folder = self._folder(table.namespace)
+        if folder and table.name.startswith(SCRATCH_PREFIX) and not self._entry(table):
+            shutil.rmtree(folder / table.name.lower(), ignore_errors=True)
 
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
         nothing = [named(cast(None, each.type), each.name) for each in columns]
@@ -266,8 +280,8 @@ class Spark(Engine):
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         """No setting is read or changed. The tag lets Ctrl-C cancel our jobs, and no others."""
-        with interrupts.followed_by(lambda: self.connection.removeTag(self._tag)):
-            self.connection.addTag(self._tag)
+        with interrupts.followed_by(self._remove_tag):
+            self._add_tag()
             yield
 
     def close(self, *, failed: bool = False) -> None:

@@ -34,7 +34,7 @@ class Kind(StrEnum):
 _KINDS = {
     Kind.TEXT: {*exp.DataType.TEXT_TYPES, _Type.ENUM, _Type.BPCHAR},
     Kind.BOOLEAN: {_Type.BOOLEAN},
-    Kind.INTEGER: exp.DataType.INTEGER_TYPES - {_Type.BIT},
+    Kind.INTEGER: exp.DataType.INTEGER_TYPES - {_Type.BIT, _Type.BIGNUM},
     Kind.DECIMAL: {_Type.DECIMAL},
     Kind.FLOAT: exp.DataType.FLOAT_TYPES,
     Kind.DATE: {_Type.DATE},
@@ -92,6 +92,11 @@ class Column:
     def is_unbounded(self) -> bool:
         """A decimal of any precision."""
         return self.kind is Kind.DECIMAL and not self.type.expressions
+
+    @property
+    def places(self) -> int:
+        """After the point, in a bounded decimal."""
+        return int(self.type.expressions[1].name) if self.type.expressions[1:] else 0
 
     @property
     def exceeds_bigint(self) -> bool:

@@ -18,6 +18,7 @@ from sqlmine.engines.base import Engine, Namespace, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
 from sqlmine.engines.moments import Moment
+from sqlmine.engines.names import SCRATCH_PREFIX
 from sqlmine.engines.publishing import MARK, Destination, Published
 from sqlmine.engines.queries import (
     Node,
@@ -36,7 +37,6 @@ from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import in_any_notebook
 
-SCRATCH_PREFIX = "sqlmine_"
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
 _INLINE_VALUES = 600
 

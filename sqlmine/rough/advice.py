@@ -17,15 +17,16 @@ def useless_columns(attributes: Iterable[Attribute], blocks: int, rows: int) -> 
             each.is_ordered and each.size > _MANY_VALUES and (each.fractions or each.size > each.known / 4)
         )
         values = f"its {each.size:,} different values tell rows apart without explaining them"
+        coarsen = (
+            "Bin it with `discretize`" if each.column.kind.is_number else "Take its month or year in a SELECT"
+        )
         if each.identifies_rows:
             notes.append(f"{each.name!r} looks like an identifier: {values}. Leave it out with `exclude`.")
         elif is_varied:
-            notes.append(
-                f"{each.name!r} is continuous: {values}. Bin it with `discretize`, or use `exclude`."
-            )
+            notes.append(f"{each.name!r} is continuous: {values}. {coarsen}, or use `exclude`.")
     if not notes and rows >= _MANY_ROWS and blocks >= _NEARLY_ALL * rows:
         notes.append(
             f"Together the columns identify the rows: {rows:,} make {blocks:,} blocks. They would seem to settle any "
-            "target, even a coin's toss. Choose a few `columns`, or put numbers in bins with `discretize`."
+            "target, even a coin's toss. Choose a few `columns`."
         )
     return notes

@@ -14,7 +14,7 @@ from sqlmine.results import Run, recorded
 from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.result import Approximations
 from sqlmine.sources.columns import refuse_collisions
-from sqlmine.sources.decision_table import profile, without_identifiers
+from sqlmine.sources.decision_table import profile, refuse_if_blank, without_identifiers
 from sqlmine.sources.examples import Roles, read_examples
 
 _OUR_COLUMNS = ("block_id", "block_size", "block_region", "lower_of", "upper_of", "is_contradictory")
@@ -46,6 +46,7 @@ def approximations(
     with open_workspace(connection_for(source, con), into, ["blocks", "classes", "run"]) as workspace:
         examples = read_examples(workspace, source, Roles.of(target, columns, exclude))
         attributes, run.notes = without_identifiers(examples, profile(examples))
+        refuse_if_blank(attributes)
         refuse_collisions([each.column for each in attributes], _OUR_COLUMNS)
         values = [examples.value(each.name) for each in attributes]
         # With no columns there is one block, and every weight is the same.

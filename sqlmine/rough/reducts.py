@@ -19,7 +19,13 @@ from sqlmine.rough.result import Reducts
 from sqlmine.rough.searches import COMPLETE, greedy
 from sqlmine.rough.sufficiency import Approximate, Budget, Exact
 from sqlmine.rough.tables import stage_attributes, stage_classes, stage_trace
-from sqlmine.sources.decision_table import DecisionTable, key_among, profile, without_identifiers
+from sqlmine.sources.decision_table import (
+    DecisionTable,
+    key_among,
+    profile,
+    refuse_if_blank,
+    without_identifiers,
+)
 from sqlmine.sources.examples import Roles, read_examples
 
 MAX_REDUCTS = 10_000
@@ -81,6 +87,7 @@ def reducts(
         attributes = profile(examples)
         if target:  # with none, keys are what is asked for
             attributes, run.notes = without_identifiers(examples, attributes)
+        refuse_if_blank(attributes)
         table, name = DecisionTable(examples, attributes), key_among(examples, attributes)
         # Accuracy depends on the classes within a contradictory block, so all of them must be seen.
         outcome = "identity" if not target else "generalised-decision" if kept == "accuracy" else kept

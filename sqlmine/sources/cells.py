@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
+from sqlmine import arguments
 from sqlmine.engines.queries import Node, Query, Table, cast, column, inline, named, node, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -39,16 +40,22 @@ class _Spelling(NamedTuple):
 
     @property
     def is_nearly_numbers(self) -> bool:
-        """Not codes such as 1, 2 and 3+: the others are one or two cells, or a few among measurements."""
-        is_measured = 20 * self.strays <= self.cells < 2 * self.different_numbers
-        return bool(self.strays) and self.different_numbers >= 8 and (self.strays <= 2 or is_measured)
+        """Many numbers and a few other cells, or some numbers and one word, such as a unit; not 1, 2 and 3+."""
+        if self.different_numbers > 20:
+            return 0 < self.strays <= max(2, self.cells / 20)
+        return (
+            self.strays == 1
+            and self.different_numbers >= 8
+            and not re.search(r"\d", self.stray_example or "")
+        )
 
 
 def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: Collection[str]) -> Query:
     """`texts` names columns that the file itself declares to be labels."""
     available = workspace.describe(cells)
     keys, labels = ({find(available, name).name for name in names} for names in (needs.keys, needs.labels))
-    keys |= set(texts)
+    declared = {name.casefold() for name in (*texts, *arguments.names(file.categorical))}
+    keys |= {each.name for each in available if each.name.casefold() in declared}
     if needs.passes_on:
         labels |= (
             {each.name for each in available}
@@ -79,8 +86,8 @@ def typed(workspace: Workspace, cells: Query, needs: Needs, file: File, texts: C
         if needs.wants_numbers and spelling.is_nearly_numbers:
             raise SqlmineError(
                 f"The column {name!r} holds numbers, but also {spelling.stray_example!r}. Delete its line if that is "
-                f"a row of units, or mend the cell, or pass `missing={spelling.stray_example!r}`; "
-                "or leave the column out with `exclude`."
+                f"a row of units, or mend the cell, or pass `missing={spelling.stray_example!r}`. "
+                f"If they are all labels, pass `categorical={name!r}`."
             )
         return (spelling.maybe_dates and _date(workspace, cells, name, known, file.date_format)) or column(
             name

@@ -6,9 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from math import inf
 from typing import Any, NamedTuple
 
 from sqlmine.engines.queries import Node, bytewise, case, cast, column, sql
+from sqlmine.engines.travel import in_utc
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import as_double, as_text, plain_column, plain_value
@@ -23,6 +25,8 @@ class Known(NamedTuple):
 
     column: Column
     labels: Callable[[], Collection[str]] = tuple
+    #: There was no old data: the type is a guess, from how some rules were written.
+    is_guess: bool = False
 
 
 def is_comparable(old: Column, new: Column) -> bool:
@@ -36,12 +40,16 @@ def read_as(known: Known, new: Column, value: Node | None = None) -> Node:
     old, value = known.column, column(new.name) if value is None else value
     if old.kind is Kind.TEXT:
         return plain_value(new, value) if _is_text(new) else _as_label(known.labels(), new, value)
+    if known.is_guess and old.kind.is_moment and new.kind.is_moment:
+        return in_utc(new, value)
     if not is_comparable(old, new):
         raise _misfit(new, f"{_described(old)} values before")
     if old.kind.is_moment and (old.kind, old.has_nanoseconds) != (new.kind, True):
         return cast(value, old.type if old.kind is Kind.DATE else old.portable().type)
     if old.is_single:
-        return cast(plain_value(new, value), "FLOAT")
+        return cast(
+            plain_value(new, value) if new.is_single else _within_reals(as_double(new, value)), "FLOAT"
+        )
     if new.is_single:  # a REAL 0.1 means 0.1, unless the old data had REALs too, widened to 0.100000001490116
         widened = [each for each in map(float, known.labels()) if _is_widened(each)]
         return case(((sql("$x = $old", x=value, old=each), each) for each in widened), as_double(new, value))
@@ -50,6 +58,12 @@ def read_as(known: Known, new: Column, value: Node | None = None) -> Node:
         if (old.kind, new.kind) == (Kind.FLOAT, Kind.DECIMAL)
         else plain_value(new, value)
     )
+
+
+def _within_reals(number: Node) -> Node:
+    """Engines refuse to cast a double that a REAL cannot hold."""
+    template = "CASE WHEN ABS($x) > $most THEN SIGN($x) * $infinity WHEN ABS($x) < $least THEN 0 ELSE $x END"
+    return sql(template, x=number, most=3.4028234e38, least=1.5e-45, infinity=inf)
 
 
 def _is_widened(number: float) -> bool:
@@ -115,5 +129,5 @@ def _described(of: Column) -> str:
 def _misfit(new: Column, old: str) -> SqlmineError:
     return SqlmineError(
         f"The column {new.name!r} holds {_described(new)} values here, but held {old}. "
-        "Convert it to that type first, such as in a SELECT."
+        "Convert it to that type first, such as in a SELECT. In a file, `missing` names cells that hold no value."
     )

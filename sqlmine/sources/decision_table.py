@@ -38,7 +38,8 @@ _BATCH = 48
 # Fewer different whole numbers than this are no evidence of a serial, however evenly they run.
 _SHORTEST_SERIAL = 100
 _KEY_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|key|no|uuid)|^(index|idx|level_0|rid|row[\W_]?(id|nr|num|number)?))$|[a-z](Id|ID)$"
+    r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|rn|row[\W_]?(id|num|number)?))$"
+    r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
 )
 # What pandas calls an index that it has saved, and what readers call a column with no name.
 _SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
@@ -84,13 +85,16 @@ class Attribute:
     def identifies_rows(self) -> bool:
         """Whether it looks like a key or free text, which would fit the examples and nothing else."""
         is_unique, is_varied = 8 <= self.size == self.known, self.size > max(20, self.known / 2)
-        if _SAVED_INDEX.fullmatch(self.name) or (self.is_nameless and self.size == self.known):
+        if _SAVED_INDEX.fullmatch(self.name) or (
+            self.is_nameless and (self.size == self.known or self.column.kind is Kind.INTEGER)
+        ):
             return True
         if self.column.kind is Kind.TEXT:
             return is_unique or is_varied or self.size > MAX_LABELS
         if not self.column.kind.is_number or self.fractions:
             return False
-        is_serial = is_unique and max(_SHORTEST_SERIAL, (self.high - self.low + 1) / 3) <= self.size
+        # Chance numbers that fill a third of their range repeat a sixth of the time. A join may repeat a few.
+        is_serial = self.size >= max(_SHORTEST_SERIAL, (self.high - self.low + 1) / 3, 0.95 * self.known)
         return is_serial or ((is_unique or is_varied) and bool(_KEY_NAME.search(self.name)))
 
 

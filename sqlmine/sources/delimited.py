@@ -16,9 +16,10 @@ from sqlglot import exp
 
 from sqlmine import arguments
 from sqlmine.engines.queries import Query, Table, query, sql, union_all
+from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, listing
-from sqlmine.sources.columns import Needs
+from sqlmine.sources.columns import Needs, find
 from sqlmine.sources.copies import Copy, plain_copy
 from sqlmine.sources.layout import HEAD_ROWS, Layout, cut_totals, tidy, unless_among
 
@@ -56,6 +57,8 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
                 skip=layout.start,
             )
         )
+    for name in arguments.names(copies[0].options.categorical):
+        find([Column.parse(each, "TEXT") for each in names], name)
     cells, blank = tidy(workspace, union_all(parts), names, needs, arguments.names(copies[0].options.missing))
     return cells, {"text above the header": above, "no values": blank, "totals": totals}
 

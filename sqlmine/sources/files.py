@@ -38,6 +38,8 @@ class File:
     sheet: str | None = None
     #: More spellings of a missing cell, among labels too.
     missing: Names = None
+    #: Columns whose cells are labels, however they are spelt.
+    categorical: Names = None
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and len(self.delimiter) != 1:
@@ -62,6 +64,8 @@ def read_file(
     if not paths:
         raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.")
     if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
+        if file.missing or file.categorical:
+            raise SqlmineError("A Parquet file has its own types, so it takes no `missing` or `categorical`.")
         names = node([glob.escape(str(path)) for path in paths])
         rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
         needed = columns(each.name for each in needs.among(workspace.describe(rows)))

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 #: How many rows are looked at to find the header.
 HEAD_ROWS = 100
 _HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
-_TOTAL, _AMOUNT = r"(?i)(grand )?totals?:?|sum:?", r"\W*\d[\d\W]*([eE][-+]?\d+)?"
+_TOTAL = r"(?i)(grand )?totals?:?|sum:?"
 _TAIL_BYTES = 1 << 20
 
 
@@ -69,25 +72,47 @@ def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
 
 
 def cut_totals(copy: Path, delimiter: str) -> bool:
-    """Remove the last row of our copy if it is a word such as Total, which no other row has, and then numbers."""
+    """Remove the last row of our copy if it is a word such as Total, then numbers, and one is its column's sum."""
     with copy.open("r+b") as file:
         start = file.seek(max(copy.stat().st_size - _TAIL_BYTES, 0))
         above, _, last = file.read().rstrip(f"\n {delimiter}".encode()).rpartition(b"\n")
         cells = next(
             csv.reader([last.decode(errors="replace")], delimiter=delimiter, skipinitialspace=True), []
         )
-        word, *others = [cell.strip() for cell in cells if cell.strip()] or [""]
-        if not (
-            re.fullmatch(_TOTAL, word) and others and all(re.fullmatch(_AMOUNT, cell) for cell in others)
-        ):
+        filled = {place: cell.strip() for place, cell in enumerate(cells) if cell.strip()}
+        if not re.fullmatch(_TOTAL, filled.pop(min(filled, default=0), "")):
             return False
-        place = [cell.strip() for cell in cells].index(word)
         with copy.open(encoding="utf-8", newline="") as text:
-            rows = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
-            if sum(row[place].strip() == word for row in rows if row[place:]) > 1:
-                return False
-        file.truncate(start + len(above) + 1)
-    return True
+            is_total = _adds_up(csv.reader(text, delimiter=delimiter, skipinitialspace=True), filled)
+        if is_total:
+            file.truncate(start + len(above) + 1)
+    return is_total
+
+
+def _adds_up(rows: Iterable[list[str]], totals: dict[int, str]) -> bool:
+    """The rows end with the totals, which may be rounded. A column of one number proves nothing."""
+    sums, terms = defaultdict[tuple[int, str], Decimal](Decimal), Counter[tuple[int, str]]()
+    for row in rows:
+        for place, mark in product(totals, ".,"):
+            if row[place:] and (amount := _amount(row[place], mark)):
+                sums[place, mark] += amount
+                terms[place, mark] += 1
+    return any(
+        terms[place, mark] > 2
+        and (total := _amount(totals[place], mark))
+        and abs(whole - 2 * total) <= _error(total)
+        for (place, mark), whole in sums.items()
+    )
+
+
+def _error(total: Decimal) -> Decimal:
+    """Half of its last digit, or what adding floats may lose."""
+    return max(Decimal("0.5").scaleb(int(total.as_tuple().exponent)), abs(total).scaleb(-9))
+
+
+def _amount(cell: str, mark: str) -> Decimal | None:
+    digits = re.sub(rf"[^-\w{mark}]", "", cell).replace(",", ".")
+    return Decimal(digits) if re.fullmatch(r"-?\d{1,20}(\.\d{0,20})?", digits) else None
 
 
 def _names(header: list[str]) -> list[str]:

@@ -118,7 +118,8 @@ def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
 
     if view := workspace.adopt(source):
         workspace.protect(query=select_all(view))
-        if isinstance(source, DuckDBPyRelation):  # the view does not always show what it reads
+        # The view does not show what a relation of another connection reads. One kind holds its rows already.
+        if isinstance(source, DuckDBPyRelation) and source.type != "MATERIALIZED_RELATION":
             workspace.protect(query=source.sql_query())
     relation = _copy(workspace, view, needs) if view else workspace.bring(read)
     return Source(relation, workspace.describe(relation), f"a {kind}")

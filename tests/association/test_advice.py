@@ -83,3 +83,18 @@ def test_each_way_out_of_a_budget():
     with pytest.raises(sqlmine.BudgetError) as refusal:
         sqlmine.association_rules(rows, **LONG, max_itemsets=20)
     assert "max_length" not in str(refusal.value)  # no rule has just one item
+
+
+def test_the_advised_length_fits_the_budget_of_rules_too():
+    rows, budgets = frame([range(20), *[[1, 2]] * 20, [3]]), {"max_itemsets": 30_000, "max_rules": 50_000}
+    with pytest.raises(sqlmine.BudgetError) as refusal:
+        sqlmine.association_rules(rows, **LONG, **budgets)
+    length = keywords(str(refusal.value))["max_length"]
+    assert sqlmine.association_rules(rows, **LONG, **budgets, max_length=length).rules["size"].max() == length
+
+
+def test_advice_heeds_the_least_length():
+    rows, asked = frame(["ab", "ab", "a", "a", "c"]), {"min_length": 2, "min_support": 0.9}
+    (note,) = sqlmine.frequent_itemsets(rows, **LONG, **asked).run.notes
+    assert len(sqlmine.frequent_itemsets(rows, **LONG, **asked | keywords(note)).itemsets) == 1
+    assert "lower" not in sqlmine.frequent_itemsets(rows, **LONG, min_length=3, min_count=1).run.notes[0]

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -41,6 +42,8 @@ VALUES = {
         (0.1 + 0.2, "3/10"),
         (10 / 30_000_000, "1/3000000"),
         (1 - 0.9, "1/10"),
+        (np.float32(2 / 11), "2/11"),
+        (np.float32(0.07), "7/100"),
     ],
 )
 def test_a_float_is_the_simplest_fraction_near_it(given, meant):

@@ -143,3 +143,16 @@ def test_a_weight_or_an_amount_may_be_excluded_too():
     )
     found = sqlmine.frequent_itemsets(rows[["y", "w"]], shape="wide", sums="w", exclude="w").itemsets
     assert found.w_of_baskets.sum() == 200
+
+
+def test_a_repeated_row_does_not_hide_a_row_number(tmp_path):
+    rows = pd.DataFrame({"n": range(300), "a": [1, 2] * 150, "y": [n > 150 for n in range(300)]})
+    pd.concat([rows, rows.head(3)]).to_csv(tmp_path / "t.csv")
+    assert left_out(sqlmine.one_r(tmp_path / "t.csv", target="y")) == ["column1", "n"]
+
+
+def test_chance_numbers_are_no_serial():
+    rows = pd.DataFrame({"x": np.random.default_rng(1).integers(0, 700, 300)}).assign(
+        y=lambda rows: rows.x > 350
+    )
+    assert left_out(sqlmine.one_r(rows, target="y")) == []

@@ -86,7 +86,10 @@ def test_ducklake(duck, tmp_path, use, into):
                 assert list(offers.df().recommendation) == ["b"]
     if into:
         assert sqlmine.load(into, con=duck.con).run == rules.run
-        assert "IF" in sqlmine.one_r("lines", con=duck.con, into=into, target="item").text()
+        model = sqlmine.one_r("lines", con=duck.con, into=into, target="item")
+        model.predict(frame(["a"]).astype({"item": "category"}), into=f"{into}_scored")
+        with pytest.raises(sqlmine.SqlmineError, match="would replace it"):
+            model.predict(f"SELECT basket FROM {into}_scored", into=f"{into}_scored")
 
 
 def test_a_sqlite_catalog_is_a_source_but_no_home_for_results(duck, tmp_path):

@@ -136,12 +136,11 @@ def test_a_rerun_where_every_table_is_replicated(postgres):
         postgres.boss.execute("DROP PUBLICATION feed")
 
 
-def test_a_rerun_with_other_columns_keeps_their_order(postgres):
+def test_a_rerun_with_another_column_keeps_the_indexes_on_the_rest(postgres):
     mine(postgres.con)
-    grouped = sqlmine.frequent_itemsets(
-        frame([[1]]).assign(shop=1), con=postgres.con, into="r", **LONG, by="shop"
-    )
-    assert list(grouped.itemsets) == ["shop", "itemset_id", "items", "size", "count", "support"]
+    postgres.sql("CREATE INDEX by_lift ON r_rules (lift)")
+    sqlmine.association_rules(frame(["ab"]).assign(shop=1), con=postgres.con, into="r", **LONG, by="shop")
+    assert postgres.count("pg_indexes WHERE indexname = 'by_lift'") == 1
 
 
 @pytest.fixture(params=["session", "transaction"])
@@ -169,16 +168,29 @@ def test_behind_a_pooler(postgres, pooled):
     assert seen == {("on",), (True,)}
 
 
-def test_temporary_results_behind_a_pooler(pooled):
-    url, mode = pooled
-    if mode == "transaction":
-        with pytest.raises(sqlmine.SqlmineError, match=r"pooler.*Pass `into`"):
-            mine(url, into=None)
+def test_temporary_results_behind_a_pooler(postgres, pooled):
+    url, _ = pooled
+    with mine(url, into=None) as result:
+        with pytest.raises(sqlmine.SqlmineError, match="no column"):
+            result.recommend("SELECT 1 AS other")
+        result.recommend(frame(["a"]), into="offers")
+        assert (len(result.rules), postgres.sql("SELECT recommendation FROM offers")) == (2, [("b",)])
+    assert postgres.scratch() == []
     with psycopg.connect(url) as con:
-        if mode == "transaction":
-            con.execute("SELECT 1")  # an open transaction keeps its server connection
+        con.execute("SELECT 1")  # an open transaction keeps its server connection
         with mine(con, into=None) as result:
             assert len(result.rules) == 2
+
+
+@pytest.mark.parametrize("pooled", ["transaction"], indirect=True)
+def test_a_pooler_that_moves_the_callers_connection_is_named(postgres, pooled):
+    with (
+        psycopg.connect(pooled[0]) as con,
+        pytest.raises(sqlmine.SqlmineError, match=r"pooler.*`into`, or a URL"),
+    ):
+        mine(con, into=None)
+    pool = f"usename = '{postgres.user}' AND pid <> {postgres.con.info.backend_pid}"
+    postgres.boss.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {pool}")
 
 
 def test_a_wide_frame(postgres):

@@ -13,6 +13,7 @@ SELECT
   CASE WHEN n % 7 > 0 THEN n % 4 END AS k,
   CAST(n % 11 AS DOUBLE) / 10 AS x,
   CAST(CASE WHEN n % 4 = 0 THEN '2024-01-01 02:00:00+00' ELSE '2024-07-01 23:30:00+00' END AS TIMESTAMPTZ) AS at_time,
+  CAST(CASE WHEN n % 5 = 0 THEN '2024-01-01' ELSE '2024-02-01' END AS DATE) AS day,
   CASE WHEN n % 3 = 0 THEN 'x' WHEN n % 2 = 0 THEN 'X' END AS shop,
   CASE WHEN n % 5 = 0 OR n % 4 = 0 THEN 'yes' WHEN n % 11 > 8 THEN 'Yes' ELSE 'no' END AS y
 FROM GENERATE_SERIES(0, 119) AS s(n)
@@ -38,6 +39,7 @@ HOSTILE = {
         "standard_conforming_strings = off",
         "transform_null_equals = on",
         "array_nulls = off",
+        "quote_all_identifiers = on",
         "default_transaction_isolation = 'serializable'",
     ],
 }
@@ -73,7 +75,7 @@ def answers(con, path):
     for job in jobs:
         result = job()
         for key in result.run.tables:
-            table = result.table(key).filter(regex="(?<!_id)$")
+            table = result.table(key).filter(regex="(?<!_id)$").sort_index(axis=1)
             rows = [
                 str([cell.timestamp() if hasattr(cell, "timestamp") else cell for cell in row])
                 for row in table.to_numpy()
@@ -84,7 +86,10 @@ def answers(con, path):
             yield (
                 result.run.kind,
                 method,
-                sorted(str([c for n, c in zip(header, row, strict=True) if n != "rule_id"]) for row in rows),
+                sorted(
+                    str(sorted(cell for cell in zip(header, row, strict=True) if cell[0] != "rule_id"))
+                    for row in rows
+                ),
             )
 
 

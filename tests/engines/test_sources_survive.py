@@ -40,12 +40,20 @@ def test_through_whatever_duckdb_has(duck):
     model = scoring(duck)
     duck.sql("""
         CREATE MACRO latest() AS TABLE SELECT n, k FROM scored; CREATE MACRO highest() AS (SELECT MAX(n) FROM scored);
-        CREATE SCHEMA other; CREATE VIEW other.v AS SELECT n, k FROM QUERY_TABLE('scored')""")
+        CREATE SCHEMA other; CREATE VIEW other.v AS SELECT n, k FROM QUERY_TABLE('scored');
+        CREATE MACRO week_start(day, z := 'scored') AS TABLE SELECT n, k FROM QUERY_TABLE(z)""")
+    duck.con.sql("SELECT n, k FROM scored LIMIT 10").create_view("recent")
+    duck.con.register("some_keys", pd.DataFrame({"n": [1]}))
     some_rows, keys = duck.con.table("scored").select("n, k"), pd.DataFrame({"n": [1]})  # noqa: F841
     for source in (
         "FROM latest()",
         "SELECT k FROM t WHERE n = highest()",
         "other.v",
+        "FROM week_start(1)",
+        "recent",
+        "FROM recent JOIN some_keys USING (n)",
+        "FROM latest() JOIN some_keys USING (n) WHERE FALSE",
+        duck.con.table("scored").query("x", "SELECT k FROM x"),
         "WITH scored AS (SELECT n, k FROM scored) FROM scored",
         "SELECT k FROM (PIVOT scored ON y USING COUNT(*) GROUP BY k)",
         some_rows,
@@ -67,11 +75,15 @@ def test_through_whatever_postgres_has(postgres):
     model = scoring(postgres)
     postgres.sql("""
         CREATE MATERIALIZED VIEW kept AS SELECT k FROM scored;
-        CREATE FUNCTION latest() RETURNS TABLE (k INT) LANGUAGE plpgsql
+        CREATE FUNCTION week(INT) RETURNS TABLE (k INT) LANGUAGE plpgsql
             AS 'BEGIN RETURN QUERY SELECT s.k FROM kept AS s; END';
-        CREATE TABLE parent (k INT); ALTER TABLE scored INHERIT parent""")
-    for source in ("kept", "SELECT * FROM latest()", "parent"):
+        CREATE TABLE parent (k INT); ALTER TABLE scored INHERIT parent;
+        CREATE TABLE guarded (k INT); CREATE POLICY known ON guarded USING (k IN (SELECT k FROM scored));
+        CREATE FUNCTION state(k INT) RETURNS TEXT LANGUAGE sql AS $$ -- rows from scored
+            SELECT CASE WHEN k > 0 THEN 'scored' END $$""")
+    for source in ("kept", "SELECT * FROM week(1)", "parent", "guarded"):
         assert refused(postgres, model, source)
+    assert model.predict("SELECT k, state(k) FROM t", into="scored").size == 210
 
 
 @pytest.mark.slow
@@ -89,6 +101,19 @@ def test_a_namesake_is_not_the_table(db):
         "WITH scored AS (SELECT k, 1 AS scored FROM t WHERE n < 5) SELECT * FROM scored",
     ):
         assert model.predict(source, into="scored").size == 5
+
+
+def test_a_word_in_a_path_or_another_schemas_view_is_not_the_table(duck, tmp_path):
+    model = scoring(duck)
+    (tmp_path / "to-be-scored-2024.csv").write_text("k\n1\n")
+    duck.sql("CREATE SCHEMA s; CREATE TABLE s.scored AS SELECT 1 AS k; CREATE VIEW s.v AS FROM scored")
+    duck.con.register("ones", pd.DataFrame({"k": [1]}))
+    recurring = "WITH RECURSIVE scored AS (SELECT 1 AS k UNION SELECT k FROM scored) FROM scored"
+    for rows in (f"FROM READ_CSV('{tmp_path}/to-be-scored-2024.csv')", "FROM s.v", recurring):
+        for source in (rows, f"FROM ({rows}) JOIN ones USING (k)"):
+            duck.sql("BEGIN")
+            assert model.predict(source, into="scored").size == 1
+            duck.sql("COMMIT")
 
 
 def test_methods_and_conditions_read_too(db):
@@ -111,6 +136,7 @@ MINERS = {
     "sweep": lambda source, **where: sqlmine.sweep(source, **where, **BASKETS),
     "wide": lambda source, **where: sqlmine.frequent_itemsets(source, **where, shape="wide", columns="k"),
     "one_r": lambda source, **where: sqlmine.one_r(source, **where, target="y", columns="k"),
+    "reducts": lambda source, **where: sqlmine.reducts(source, **where, target="y", columns="k"),
     "discretize": lambda source, **where: sqlmine.discretize(source, **where, columns="k"),
 }
 

@@ -178,3 +178,23 @@ def test_sums_of_lists_and_categories(db):
 def test_an_infinite_amount_is_named():
     with pytest.raises(sqlmine.SqlmineError, match="'paid', which holds inf"):
         sqlmine.frequent_itemsets("SELECT 1 AS basket, 2 AS item, 'inf'::DOUBLE AS paid", **LONG, sums="paid")
+
+
+@pytest.mark.parametrize(
+    ("kind", "first"),
+    [
+        ("DECIMAL(20, 0)", 1234567890123456789),
+        ("HUGEINT", 2**70),
+        ("DECIMAL(38, 18)", 10**10),
+        ("DECIMAL(9, 2)", 1),
+    ],
+)
+def test_long_numbers_in_duckdbs_frames(duck, kind, first):
+    source = each_its_own_class(duck, kind, [first, first + 1, first + 2])
+    survives(duck, source, 3)
+    items = sqlmine.frequent_itemsets(source, con=duck.con, into="i", basket="y", item="x", by="x").itemsets
+    assert list(items.x) == [first, first + 1, first + 2] == [item for (item,) in items["items"]]
+
+
+def test_a_number_of_any_length_is_a_label_in_duckdb(duck):
+    assert tells_them_apart(duck, each_its_own_class(duck, "BIGNUM", [10**50, 10**50 + 1]), sqlmine.one_r)

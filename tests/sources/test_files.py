@@ -223,20 +223,25 @@ def test_a_row_of_totals_is_not_data(tmp_path, last):
 
 
 def test_a_product_called_total_is_data(tmp_path):
-    assert len(read(saved(tmp_path, "t.csv", "item,basket\nTotal,1\ntea,1\nTotal,2\n"))[1]) == 3
-    assert len(read(saved(tmp_path, "t.csv", "item,shop\ntea,a\nTotal,b\n"))[1]) == 2
+    for rows in ("Shell,3\nBP,4\nTotal,5\n", "Shell,5\nTotal,5\n", "Shell,0\nBP,0\nTotal,0\n", "Total,5\n"):
+        assert len(read(saved(tmp_path, "t.csv", f"brand,litres\n{rows}"))[1]) == rows.count("\n")
 
 
-@pytest.mark.parametrize(("line", "cell"), [("kg,", "kg"), ("about 12,a", "about 12")])
+@pytest.mark.parametrize(("line", "cell"), [("kg,", "kg"), ("about 12,a", "about 12"), ("-,a\n" * 5, "-")])
 def test_a_stray_cell_does_not_turn_numbers_into_labels(tmp_path, line, cell):
-    rows = "".join(f"{n / 2},{'ab'[n > 9]}\n" for n in range(20))
+    rows = "".join(f"{n / 2},{'ab'[n > 9]}\n" for n in [*range(25)] * 8)
     path = saved(tmp_path, "t.csv", f"mass,y\n{line}\n{rows}")
     with pytest.raises(
         sqlmine.SqlmineError, match=f"'mass' holds numbers, but also '{cell}'.*`missing='{cell}'`"
     ):
         sqlmine.one_r(path, target="y")
     assert "mass < 4.75" in sqlmine.one_r(File(path, missing=cell), target="y").text()
-    assert "mass" not in sqlmine.one_r(path, target="y", exclude="mass").text()
+    assert "mass = '0.5'" in sqlmine.one_r(File(path, categorical="mass"), target="y").text()
+
+
+def test_codes_that_are_mostly_numbers_are_labels(tmp_path):
+    rows = "".join(f"{code},{'ab'[code == '10+']}\n" for code in [*range(10)] * 9 + ["10+"])
+    assert "n = '10+'" in sqlmine.one_r(saved(tmp_path, "t.csv", f"n,y\n{rows}"), target="y").text()
 
 
 def test_missing_applies_to_labels_and_items(tmp_path):

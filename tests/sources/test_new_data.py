@@ -74,9 +74,9 @@ def test_on_spark(spark):
     new = spark.make(
         "new", "SELECT " + columns.format("'2024-01-01 15:00:00'", "TIMESTAMP", 7, "DECIMAL(5, 2)", "REAL")
     )
-    written = "day <= '2024-01-01' AND code = '007' AND share <= 0.1 => a; ELSE b"
-    model = sqlmine.rule_set(con=spark.con, into="m", target="y", rules=written)
-    assert list(model.predict(new, into="p").df().prediction) == ["a"]
+    written = "day <= '2024-01-01' AND share <= 0.1 => 007; ELSE b"
+    model = sqlmine.rule_set(old, con=spark.con, into="m", target="code", rules=written)
+    assert model.evaluate(new, into="e").accuracy == 1
     rules = sqlmine.association_rules(old, con=spark.con, into="r", shape="wide", by="day")
     assert list(rules.evaluate(new, into="e").rules["count"]) == [1, 1]
 
@@ -102,8 +102,27 @@ def test_columns_in_another_letter_case():
 def test_bins_and_exported_sql(duck):
     bins = sqlmine.discretize("SELECT 0.5::DOUBLE AS x", bins=[0.1], closed="right", labels="ab")
     assert list(bins.apply("SELECT 0.1::REAL AS x").df().x) == ["a"]
-    model = sqlmine.rule_set(target="y", rules="day <= '2024-01-01' => a; ELSE b")
-    assert duck.sql(f"SELECT {model.to_sql()} FROM (SELECT TIMESTAMP '2024-01-01 15:00' AS day)") == [("a",)]
+    written, afternoon = "day <= '2024-01-01' => a; ELSE b", "SELECT TIMESTAMP '2024-01-01 15:00' AS day"
+    # With no training rows there is no type to go by, and a rule means what it would in SQL.
+    for source, answer in [("SELECT DATE '2024-01-01' AS day, 'a' AS y", "a"), (None, "b")]:
+        model = sqlmine.rule_set(source, target="y", rules=written)
+        assert duck.sql(f"SELECT {model.to_sql()} FROM ({afternoon})") == [(answer,)]
+        assert list(model.predict(afternoon).df().prediction) == [answer]
+
+
+def test_doubles_that_no_real_can_hold(db):
+    old, new = tables(db, ("REAL", "0.1", "0.7"), ("DOUBLE", "1e-60", "1e300"))
+    assert sqlmine.one_r(old, con=db.con, into="m", target="y").evaluate(new, into="e").accuracy == 1
+
+
+def test_each_column_of_a_wide_table_is_judged_on_its_own():
+    rows = pd.DataFrame({"a": ["p", "q"] * 10, "b": ["r", "s"] * 10, "y": ["hi", "lo"] * 10})
+    rules = sqlmine.association_rules(rows, shape="wide", rhs_allow="y")
+    for changed in (rows.assign(y=rows.y + "."), rows.rename(columns={"y": "z"})):
+        (note,) = rules.evaluate(changed).run.notes
+        assert "0 of the rules' 2 items of the column 'y'" in note
+    assert list(rules.recommend(rows[["a", "b"]]).notes) == []
+    assert "'a=P'" in rules.recommend(rows[:2].assign(a=rows.a.str.upper())).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +172,7 @@ def test_unknown_groups_and_items_are_named(db):
     assert "items such as 'a', and the baskets such as 'A'" in notes(sales(["Q1"], ["AB"] * 10))
     assert notes(sales(["Q1", "Q2", "Q3"], ["abxyz"] * 10)) == ""
     assert "such as 'Q3'" in repr(rules.recommend(sales(["Q3"]), into="offers"))
-    assert list(rules.recommend(sales(["Q1"], ["axyz"]), into="offers").notes) == []
+    assert list(rules.recommend(sales(["Q1"], ["xyz"]), into="offers").notes) == []
 
 
 def test_unknown_classes_and_labels_are_named(db):

@@ -1,10 +1,10 @@
--- Match the items of the $rules, by their $known_text, with the $text of the $items in the same new groups.
--- The one row holds how many items the rules have, and how many of them are present; how many should have been in
--- $due baskets, and are in none; the new lines, and those with other items; and an unmatched item of each side.
+-- Match the items on the $sides of the $rules, by their $known_text, with the $text of the new $items.
+-- One row is the items with one $name: how many the rules have, and how many of them are present; how many should
+-- have been in $due baskets, and are in none; the new lines, and those with other items; and an unmatched item of each.
 WITH known AS (
   SELECT $known_text AS text, MAX(support * sqlmine_baskets) >= $due AS is_due
   FROM (
-    SELECT support, sqlmine_baskets, UNNEST(LIST_CONCAT(lhs, rhs)) AS item
+    SELECT support, sqlmine_baskets, UNNEST($sides) AS item
     FROM $rules AS r
     WHERE sqlmine_group IS NOT NULL
   ) AS named
@@ -13,6 +13,7 @@ WITH known AS (
   SELECT $text AS text, CAST(SUM(lines) AS BIGINT) AS lines FROM $items AS i WHERE lines > 0 GROUP BY 1
 )
 SELECT
+  $name AS name,
   COUNT(k.text),
   COUNT(k.text) FILTER (WHERE p.text IS NOT NULL),
   COUNT(*) FILTER (WHERE k.is_due),
@@ -23,3 +24,5 @@ SELECT
   MIN(p.text) FILTER (WHERE k.text IS NULL)
 FROM known AS k
 FULL JOIN present AS p ON p.text = k.text
+GROUP BY 1
+HAVING COUNT(k.text) > 0

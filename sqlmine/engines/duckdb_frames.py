@@ -1,0 +1,89 @@
+"""DataFrames into and out of DuckDB, where its own conversion would change a value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from sqlmine.engines.base import Engine
+from sqlmine.engines.queries import Node, Query, cast, column, inline, named, sql
+from sqlmine.engines.travel import holds_moments, in_utc, packed, unpacked
+from sqlmine.engines.types import Column, Kind
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def exact_frame(engine: Engine, rows: Query, fetch: Callable[[Query], pd.DataFrame]) -> pd.DataFrame:
+    """A column with an infinite date, or with more digits than a double has, comes by way of text."""
+    columns = engine.describe(rows)
+    tests = {each: test for each in columns if (test := _fits_pandas(each))}
+    asked = inline("fits_pandas", "SELECT $tests FROM $rows AS t", tests=list(tests.values()), rows=rows)
+    fits = engine.run(asked.step, asked)[0] if tests else ()
+    texts = [each for each, fit in zip(tests, fits, strict=True) if fit is False]
+    cells = [named(_as_text(each) if each in texts else column(each.name), each.name) for each in columns]
+    frame = fetch(
+        inline(rows.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=rows) if texts else rows
+    )
+    for each in columns:
+        if each.kind is Kind.LIST:  # they arrive as NumPy arrays, which compare element by element
+            frame[each.name] = frame[each.name].map(lambda array: array.tolist(), na_action="ignore")
+        if each in texts:
+            frame[each.name] = _restored(frame[each.name], each)
+    return frame
+
+
+def _fits_pandas(of: Column) -> Node | None:
+    """A test of the whole column, if its type leaves a doubt."""
+    one, x = of.element if of.kind is Kind.LIST else of, column(of.name)
+    if one.kind.is_moment:
+        template = "BOOL_AND(ISFINITE($x) AND (NOT $is_zoned OR YEAR($x) BETWEEN 2 AND 9998))"
+        return sql(template, x=in_utc(of, x), is_zoned=of.is_zoned) if of is one else sql("BOOL_AND(FALSE)")
+    if one.kind is Kind.DECIMAL or one.exceeds_bigint:
+        bound = 2.0**53 / 10**one.places
+        largest = sql("$x" if of is one else "GREATEST(LIST_MAX($x), -CAST(LIST_MIN($x) AS DOUBLE))", x=x)
+        return sql("BOOL_AND(ABS(CAST($largest AS DOUBLE)) < $bound)", largest=largest, bound=bound)
+    return None
+
+
+def _as_text(of: Column) -> Node:
+    return (
+        packed(of)
+        if holds_moments(of)
+        else cast(column(of.name), "TEXT[]" if of.kind is Kind.LIST else "TEXT")
+    )
+
+
+def _restored(texts: pd.Series[Any], of: Column) -> pd.Series[Any]:
+    import pandas as pd
+
+    def number(cell: Any) -> Any:
+        if isinstance(cell, list):
+            return [each and number(each) for each in cell]
+        return Decimal(cell) if "." in cell else int(cell)
+
+    if holds_moments(of):
+        return texts.map(partial(unpacked, of=of), na_action="ignore")
+    exact = [number(cell) if isinstance(cell, str | list) else None for cell in texts]
+    is_short = of.kind is Kind.DECIMAL and all(
+        each is None or Decimal(str(float(each))) == each for each in exact
+    )
+    return pd.Series(exact, dtype=float if is_short else object)
+
+
+def readable_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    # DuckDB 1.5 cannot read a column that runs backwards in memory, as those of `frame[::-1]` do.
+    arrays = (each.array.asi8 if hasattr(each.array, "asi8") else each.values for _, each in frame.items())
+    if any(getattr(each, "strides", (0,))[0] < 0 for each in arrays):
+        frame = frame.copy()
+    for name, times in frame.select_dtypes("datetimetz").items():
+        # It cuts zoned times to microseconds. Where that would merge some, they are read as plain times in UTC.
+        if (
+            times.dt.nanosecond.any()
+            and (plain := times.dt.tz_convert(None)).dt.floor("us").nunique() < plain.nunique()
+        ):
+            frame = frame.copy(deep=False)
+            frame[name] = plain
+    return frame
