@@ -80,15 +80,18 @@ def ranking(name: str) -> Node:
     return _spelt(name, _RATIO) if name in MEASURES and MEASURES[name].power > 1 else column(name)
 
 
-def reaches(name: str, least: Fraction | Least, *, reverse: bool = False) -> Node:
-    """With `reverse`, for the rule B => A. Doubles decide, but for a near tie, which is settled in integers."""
+def reaches(name: str, least: Fraction | Least, *, reverse: bool = False, is_stored: bool = False) -> Node:
+    """Doubles decide, but for a near tie, which is settled in integers.
+
+    With `reverse`, for the rule B => A. `is_stored` says that the rows have a column for the measure of A => B.
+    """
     least = Least.of(name, least) if isinstance(least, Fraction) else least
     above, below, value = (
         _spelt(name, each, reverse) for each in ("{above}", "{below}", MEASURES[name].value)
     )
     return sql(
         "CASE WHEN ABS($value - $least) > $clear * ABS($least) THEN $value > $least ELSE $exactly END",
-        value=value,
+        value=column(name) if is_stored and not reverse else value,
         least=least.value,
         clear=_CLEAR,
         exactly=cross_multiplied(above, below, least.p, least.q),

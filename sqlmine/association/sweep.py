@@ -117,11 +117,11 @@ def sweep(
             same_group=all_of(
                 sql("$a IS NOT DISTINCT FROM $b", a=column(name, "g"), b=column(name, "r")) for name in by
             ),
-            is_classic=all_of(reaches(name, _setting(f"min_{name}")) for name in ("support", "confidence")),
-            is_kept=all_of([reaches("lift", _setting("min_lift")), _is_interesting(measures, reverse=False)]),
+            is_classic=all_of(_reaches(name, f"min_{name}") for name in ("support", "confidence")),
+            is_kept=all_of([_reaches("lift", "min_lift"), _is_interesting(measures, reverse=False)]),
             holds_reversed=all_of(
                 [
-                    reaches("confidence", _setting("min_confidence"), reverse=True),
+                    _reaches("confidence", "min_confidence", reverse=True),
                     _is_interesting(measures, reverse=True),
                 ]
             ),
@@ -138,13 +138,14 @@ def _cells(measure: str, threshold: Fraction | None) -> tuple[object, ...]:
     return value, Decimal(str(p)), Decimal(str(q))
 
 
-def _setting(threshold: str) -> Least:
-    return Least(*(column(f"{threshold}{part}", "s") for part in ("", "_p", "_q")))
+def _reaches(measure: str, threshold: str, *, reverse: bool = False) -> Node:
+    least = Least(*(column(f"{threshold}{part}", "s") for part in ("", "_p", "_q")))
+    return reaches(measure, least, reverse=reverse, is_stored=True)
 
 
 def _is_interesting(measures: list[str], *, reverse: bool) -> Node:
     tests = (
-        (sql("s.interest = $name", name=name), reaches(name, _setting("min_interest"), reverse=reverse))
+        (sql("s.interest = $name", name=name), _reaches(name, "min_interest", reverse=reverse))
         for name in measures
     )
     return sql("COALESCE($test, TRUE)", test=case(tests))
