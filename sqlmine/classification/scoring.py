@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
+
+from sqlglot import exp
 
 from sqlmine.classification.conditions import Tests
 from sqlmine.classification.expressions import Expressions
 from sqlmine.classification.rule_list import RuleList
-from sqlmine.engines.queries import Node, cast, column, inline, query, sql
+from sqlmine.engines.queries import Node, cast, column, inline, named, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
@@ -55,7 +58,17 @@ def open_for(
             return cast(None, known.column.type)  # a column with no values has no type to speak of
         return read_as(known, new)
 
-    return NewRows(opened, {each.column.name: value(each) for each in needed})
+    values_of = {each.column.name: value(each) for each in needed}
+    # A look-up is worked out once and stored, or it would be repeated in every condition.
+    looked_up: list[Node] = []
+    for name, each in values_of.items():
+        if each.find(exp.Case):
+            looked_up.append(named(each, f"sqlmine_value_{len(looked_up)}"))
+            values_of[name] = column(looked_up[-1].alias)
+    if looked_up:
+        rows = inline("convert", "SELECT *, $values FROM $rows AS s", values=looked_up, rows=opened.relation)
+        opened = replace(opened, relation=workspace.store(rows))
+    return NewRows(opened, values_of)
 
 
 def _is_empty(workspace: Workspace, source: Source, of: Column) -> bool:

@@ -231,7 +231,8 @@ class Spark(Engine):
                 self._drop_all(listed)
                 return
             for table in set(old) - set(listed):
-                shutil.rmtree(Path(folder or "", table.name))
+                if folder and (folder / table.name / _MARK_FILE).is_file():  # one of the `remnants`
+                    shutil.rmtree(folder / table.name)
             aside = {
                 table: Table(table.namespace, f"{new[0].staged.name}_old_{n}")
                 for n, table in enumerate(listed)
@@ -255,9 +256,8 @@ class Spark(Engine):
     def _move(self, table: Table, to: Table, comment: str | None = None) -> None:
         """By copying, in a catalog that cannot rename."""
         try:
-            if (
-                comment
-            ):  # first, so that a run that is killed here leaves nothing that a rerun may not replace
+            # Marked first, so that a kill here leaves nothing that a rerun may not replace.
+            if comment:
                 self.run("mark", self.comment_statement(table, comment))
             self.run(
                 "publish", f"ALTER TABLE {self.render(table)} RENAME TO {self.render(identifier(to.name))}"

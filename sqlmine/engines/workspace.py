@@ -51,7 +51,7 @@ class Workspace:
         #: False when the engine is borrowed from an earlier result, which will close it.
         self.owns_engine = True
         self.started = time.perf_counter()
-        self._destination, self._keys = destination, keys
+        self._destination = destination
         self._results = destination.namespace if destination else engine.temporary
         self._scratch = engine.scratch_namespace(self._results)
         self._id = secrets.token_hex(6)

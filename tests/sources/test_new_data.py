@@ -8,6 +8,7 @@ import pytest
 import sqlmine
 from tests.support.baskets import LONG, frame
 from tests.support.command import command
+from tests.support.faults import watching
 
 
 def two_rows(kind, low, high):
@@ -196,3 +197,15 @@ def test_the_command_shows_the_note(tmp_path, monkeypatch):
     assert (
         "such as 'FREE'. It knows 'free', 'pro'" in command("predict new.csv --db a.duckdb --model m").stderr
     )
+
+
+def test_many_labels_are_looked_up_once_and_not_in_every_condition():
+    rows = pd.DataFrame({"code": [f"{n:04}" for n in range(300)], "y": ["a", "b"] * 150})
+    model, sent = sqlmine.one_r(rows, target="y", columns="code"), []
+    with watching(lambda record: sent.append(record.sql)):
+        scored = model.predict(rows.astype({"code": int})).df()
+    assert (list(scored), list(scored.prediction)) == (
+        ["code", "y", "prediction", "probability", "rule_id"],
+        list(rows.y),
+    )
+    assert max(text.count("'0299'") for text in sent) < 10
