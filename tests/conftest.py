@@ -61,7 +61,7 @@ def postgres(postgres_url):
 @pytest.fixture(scope="session")
 def spark_session():
     require(servers.has_spark(), "Java and pyspark (the extra 'spark')")
-    with servers.spark_session("local[2]") as session:
+    with servers.spark_session("local[2]", **servers.SMALL_JOBS) as session:
         yield session
 
 

@@ -94,6 +94,7 @@ def test_a_cluster_through_connect():
 def a_script_run_twice(folder):
     """Each session has a new catalog, and the same warehouse. The second one's cannot rename."""
     settings = {"spark.sql.warehouse.dir": f"{folder}/warehouse", "spark.driver.extraClassPath": folder}
+    settings |= servers.SMALL_JOBS
     with servers.spark_session("local[2]", **settings) as session:
         session.sql("CREATE TABLE theirs AS SELECT 1 AS n")
         write(session, "a").predict("theirs", into="scored")
