@@ -33,13 +33,14 @@ class SupportCounter:
             settled=search.settled
             or workspace.values("settled", schema(group_id="INT", settled_count="BIGINT"), []),
         )
+        share = bounded(threshold.share)
         self._thresholds = workspace.store(
             query(
                 "association/counting/set_thresholds",
                 groups=groups,
                 items=baskets.items,
-                p=cast(bounded(threshold.share).numerator, "DECIMAL(38, 0)"),
-                q=cast(bounded(threshold.share).denominator, "DECIMAL(38, 0)"),
+                p=cast(share.numerator, "DECIMAL(38, 0)"),
+                q=cast(share.denominator, "DECIMAL(38, 0)"),
                 min_count=threshold.count,
                 shortlists_all=search.trace,
                 units=search.units,

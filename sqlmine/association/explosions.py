@@ -46,7 +46,8 @@ def refuse_an_explosion(workspace: Workspace, baskets: Baskets, request: Request
         return sorted(_Groups(*row) for row in workspace.fetch(asked))
 
     def excess(groups: Sequence[_Groups], longest: int | None, margin: int = 1) -> str | None:
-        sizes = range(1, min(longest or _LONGEST, _LONGEST) + 1)
+        most_items = max((each.items for each in groups), default=0)
+        sizes = range(1, min(longest or _LONGEST, _LONGEST, most_items) + 1)
         sets = {size: sum(each.groups * comb(each.items, size) for each in groups) for size in sizes}
         if margin * sum(sets.values()) > search.max_itemsets:
             return f"itemsets, beyond the budget `max_itemsets={search.max_itemsets}`"

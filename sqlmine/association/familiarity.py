@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from sqlmine.engines.queries import Node, Table, columns, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted, listing
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.columns import binary_text, find
+from sqlmine.sources.columns import binary_text, find, items_of
 from sqlmine.sources.lookups import item_column
 
 # An item is due in the new baskets if its old support would put it in this many.
@@ -78,7 +77,7 @@ def unfamiliar_items(workspace: Workspace, baskets: Baskets, rules: Table, sides
 
     In a wide table, each column is judged on its own too.
     """
-    item = replace(find(workspace.describe(rules), "lhs").element, name="item")
+    item = items_of(workspace.describe(rules), "lhs")
     asked = query(
         "association/using/compare_items",
         rules=rules,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlmine.engines.queries import Query, Table, inline, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
 from sqlmine.sources.baskets import Baskets
-from sqlmine.sources.columns import binary_text, find
+from sqlmine.sources.columns import binary_text, items_of
 from sqlmine.sources.lookups import item_column
 
 
@@ -26,7 +26,7 @@ class Matches:
 
 def match(workspace: Workspace, baskets: Baskets, sets: Table | Query) -> Matches:
     """`sets` has the columns set_id, group_id and items. The baskets must be keyed."""
-    text = binary_text(replace(find(workspace.describe(sets), "items").element, name="item"))
+    text = binary_text(items_of(workspace.describe(sets), "items"))
     elements = workspace.store(
         query(
             "association/matching/list_elements", sets=sets, items=spelt_items(workspace, baskets), text=text

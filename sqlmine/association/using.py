@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sqlmine.association.familiarity import unfamiliar_groups
@@ -27,7 +26,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results import Result
 from sqlmine.sources.baskets import Baskets, gather_baskets
-from sqlmine.sources.columns import binary_text, find, plain_column, refuse_collisions
+from sqlmine.sources.columns import binary_text, find, items_of, plain_column, refuse_collisions
 from sqlmine.sources.conforming import Known
 from sqlmine.sources.lookups import with_categories
 from sqlmine.sources.shapes import BasketColumns, open_lines
@@ -81,7 +80,7 @@ def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
     if "hierarchy" in result.run.tables:
         items.append(inline("items", "SELECT item FROM $t", t=result.stored("hierarchy")))
     return Vocabulary(
-        known(replace(find(described, "lhs").element, name="item"), union_all(items)),
+        known(items_of(described, "lhs"), union_all(items)),
         [known(find(described, name), result.stored("levels")) for name in result.by],
     )
 
@@ -115,7 +114,7 @@ def recommendations(
     lines, shown = baskets.lines, list(dict.fromkeys([*_SHOWN, rank_by]))
     refuse_collisions([*lines.basket, *lines.by], {"rank", "recommendation", *shown})
     found = match(workspace, baskets, _sets(rules, "rule_id", "lhs"))
-    item = replace(find(workspace.describe(rules), "rhs").element, name="item")
+    item = items_of(workspace.describe(rules), "rhs")
     best_first = [sql("-$measure", measure=ranking(name)) for name in (rank_by, "confidence", "count")]
     offers = query(
         "association/using/list_offers",

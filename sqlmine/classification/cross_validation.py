@@ -13,7 +13,7 @@ import sqlmine
 from sqlmine.arguments import Names, one_of, whole
 from sqlmine.classification.evaluation import EVALUATION_KEYS, Evaluation
 from sqlmine.classification.model import Model
-from sqlmine.classification.scoring import confusion
+from sqlmine.classification.scoring import confusion, open_with_target
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.output import Output, connection_for
 from sqlmine.engines.queries import case, cast, inline, named, sql
@@ -107,9 +107,9 @@ def cross_validate(
                 for held_out in (False, True)
             )
             with fit(Output.of_scratch(workspace.engine, training), **keywords, **options or {}) as model:
-                counts += confusion(
-                    workspace, model.rule_list, Output.of_scratch(workspace.engine, testing), Run("", {})
-                )
+                held_out_rows = Output.of_scratch(workspace.engine, testing)
+                rows = open_with_target(workspace, held_out_rows, model.rule_list)
+                counts += confusion(workspace, model.rule_list, rows)
                 sizes.append(model.run.summary["rules"])
             workspace.drop(training, testing)
         examples.record(run)

@@ -14,7 +14,7 @@ from sqlmine.classification.domains import Observed, representatives
 from sqlmine.classification.evaluation import EVALUATION_KEYS, Evaluation
 from sqlmine.classification.expressions import OUTPUTS, Expressions, exported
 from sqlmine.classification.rule_list import Rule, RuleList
-from sqlmine.classification.scoring import confusion, open_for, unfamiliar_labels
+from sqlmine.classification.scoring import open_for, recorded_confusion, unfamiliar_labels
 from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import cast, columns, query
@@ -168,9 +168,8 @@ class Model(Result):
         """The confusion matrix, and precision, recall and F1 by class, on rows that have the target."""
         with self.workspace(into, EVALUATION_KEYS) as workspace:
             run = Run("evaluate", {"into": into, "model": self.run.parameters.get("into")})
-            return Evaluation.publish_counts(
-                workspace, self.rule_list.target, confusion(workspace, self.rule_list, source, run), run
-            )
+            counts = recorded_confusion(workspace, self.rule_list, source, run)
+            return Evaluation.publish_counts(workspace, self.rule_list.target, counts, run)
 
     def check(self, domains: Mapping[str, Sequence[Any]] | None = None) -> Check:
         """Whether the rules are exclusive and exhaustive, and whether their order matters.

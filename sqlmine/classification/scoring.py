@@ -112,19 +112,14 @@ def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) 
     return notes
 
 
-def confusion(
-    workspace: Workspace, rule_list: RuleList, source: object, run: Run
-) -> Counter[tuple[Any, Any]]:
+def open_with_target(workspace: Workspace, source: object, rule_list: RuleList) -> NewRows:
+    target = Known(rule_list.target, lambda: [str(to_text(each)) for each in rule_list.classes])
+    return open_for(workspace, source, [*rule_list.known_attributes(), target])
+
+
+def confusion(workspace: Workspace, rule_list: RuleList, rows: NewRows) -> Counter[tuple[Any, Any]]:
     """How many rows have each (actual, predicted) pair of classes."""
     target = rule_list.target
-    rows = open_for(
-        workspace,
-        source,
-        [
-            *rule_list.known_attributes(),
-            Known(target, lambda: [str(to_text(each)) for each in rule_list.classes]),
-        ],
-    )
     most = 100 * MAX_CLASSES
     model = Expressions(rule_list, Tests(rows.value_of, workspace.engine))
     asked = query(
@@ -134,16 +129,25 @@ def confusion(
         source=model.over(rows.source.relation),
         most=most,
     )
-    with workspace.engine.snapshot():
-        run.rows_read, run.rows_skipped = rows.source.count_rows(
-            workspace, {"no target": is_missing(rows.source.column(target.name))}
-        )
-        pairs = workspace.fetch_values(asked)
+    pairs = workspace.fetch_values(asked)
     if len(pairs) == most:
         raise SqlmineError(f"The column {target.name!r} has far more values here than the model has classes.")
     counts = Counter[tuple[Any, Any]]()
     for actual, predicted, size in pairs:
         counts[normalised(actual, target), normalised(predicted, target)] += size
+    return counts
+
+
+def recorded_confusion(
+    workspace: Workspace, rule_list: RuleList, source: object, run: Run
+) -> Counter[tuple[Any, Any]]:
+    """The confusion on a source, with what was read and what was unfamiliar written to `run`."""
+    rows = open_with_target(workspace, source, rule_list)
+    with workspace.engine.snapshot():
+        run.rows_read, run.rows_skipped = rows.source.count_rows(
+            workspace, {"no target": is_missing(rows.source.column(rule_list.target.name))}
+        )
+        counts = confusion(workspace, rule_list, rows)
     run.parameters["source"] = rows.source.description
     run.notes += _unfamiliar_classes(rule_list, counts) + unfamiliar_labels(workspace, rule_list, rows)
     return counts

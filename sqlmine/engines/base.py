@@ -142,9 +142,8 @@ class Engine(ABC):
         rows = self._values(query, columns)
         frame = pd.DataFrame(rows, columns=[each.name for each in columns])
         for position, each in enumerate(columns):
-            if (
-                each.kind is Kind.INTEGER and frame[each.name].dtype == float
-            ):  # beside a NULL, which rounds it
+            # Beside a NULL, pandas makes floats of integers, which rounds them.
+            if each.kind is Kind.INTEGER and frame[each.name].dtype == float:
                 frame[each.name] = pd.array([row[position] for row in rows], dtype="Int64")
         return frame
 

@@ -1,4 +1,11 @@
-"""Render trees as each engine's SQL. Nothing here needs a connection or a driver."""
+"""Render trees as each engine's SQL. Nothing here needs a connection or a driver.
+
+Every dialect spells these macros for the SQL files:
+
+ROW_KEY(): a different integer for each row of any relation, perhaps with gaps.
+IN_UTC(zoned): the time in UTC, as a plain timestamp.
+NAN_AS_NULL(decimal): PostgreSQL's decimals can be NaN.
+"""
 
 from __future__ import annotations
 
@@ -85,17 +92,6 @@ def _is_rowid(part: Node) -> bool:
     return isinstance(part, exp.Column) and part.name == "rowid" and not part.this.quoted
 
 
-def _macro(part: Node) -> str | None:
-    """The functions that every dialect spells for the SQL files:
-
-    ROW_KEY(): a different integer for each row of any relation, perhaps with gaps.
-    IN_UTC(zoned): the time in UTC, as a plain timestamp.
-    NAN_AS_NULL(decimal): PostgreSQL's decimals can be NaN.
-    """
-    is_ours = isinstance(part, exp.Anonymous) and part.name in ("ROW_KEY", "IN_UTC", "NAN_AS_NULL")
-    return part.name if is_ours else None
-
-
 def _nearest_type(part: Node, missing: Mapping[str, str]) -> Node:
     """A model may hold a type of the engine that fitted it."""
     if isinstance(part, exp.DataType) and (nearest := missing.get(part.sql())):
@@ -109,65 +105,63 @@ _NO_UNBOUNDED_DECIMALS = {"DECIMAL": "DOUBLE"}
 
 def _for_duckdb(part: Node) -> Node:
     """Orders and divisions are spelt out, since a session can change their defaults."""
-    match part, _macro(part):
-        case exp.ArrayDistinct(), _:
+    match part:
+        case exp.ArrayDistinct():
             # LIST_DISTINCT builds a hash table for each list; on short ones a search is five times faster.
             return sql(
                 "CASE WHEN LEN($list) > 200 THEN LIST_DISTINCT($list)"
                 " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
                 list=part.this,
             )
-        case exp.ArraySort(), _:
+        case exp.ArraySort():
             return exp.Anonymous(this="LIST_SORT", expressions=[part.this, node("ASC"), node("NULLS LAST")])
-        case exp.Ordered(), _:
+        case exp.Ordered():
             way, nulls = "DESC" if part.args.get("desc") else "ASC", part.args.get("nulls_first")
             return exp.Var(this=f"{part.this.sql('duckdb')} {way} NULLS {'FIRST' if nulls else 'LAST'}")
-        case exp.Div(), _ if not (isinstance(part.this, exp.Cast) and part.this.to.is_type("double")):
+        case exp.Div() if not (isinstance(part.this, exp.Cast) and part.this.to.is_type("double")):
             part.set("this", cast(part.this, "DOUBLE"))
-        case exp.Collate(this=exp.Cast(to=listed)), _ if listed.is_type("array"):
+        case exp.Collate(this=exp.Cast(to=listed)) if listed.is_type("array"):
             # A list takes no COLLATE, but it does take the collation of another branch.
             return sql("""CASE WHEN FALSE THEN ['' COLLATE "C"] ELSE $list END""", list=part.this)
-        case _, "ROW_KEY":
+        case exp.Anonymous(this="ROW_KEY"):
             return sql("ROW_NUMBER() OVER ()")
-        case _, "IN_UTC":  # AT TIME ZONE would use the session's calendar
+        case exp.Anonymous(this="IN_UTC"):  # AT TIME ZONE would use the session's calendar
             template = (
                 "CASE WHEN ISFINITE($x) THEN MAKE_TIMESTAMP(EPOCH_US($x)) ELSE CAST($x AS TIMESTAMP) END"
             )
             return sql(template, x=part.expressions[0])
-        case _, "NAN_AS_NULL":
+        case exp.Anonymous(this="NAN_AS_NULL"):
             return node(part.expressions[0])
     return _nearest_type(part, _NO_UNBOUNDED_DECIMALS)
 
 
 def _for_postgres(part: Node) -> Node:
-    match part, _macro(part):
-        case exp.ArrayDistinct(), _:
+    match part:
+        case exp.ArrayDistinct():
             return sql("ARRAY(SELECT DISTINCT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
-        case exp.ArraySort(), _:
+        case exp.ArraySort():
             return sql("ARRAY(SELECT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
-        case exp.Transform(), _:
+        case exp.Transform():
             template = "CASE WHEN $list IS NOT NULL THEN ARRAY(SELECT $of_x FROM UNNEST($list) AS u(x)) END"
             return sql(template, list=part.this, of_x=part.expression.this)
-        case exp.ArraySize(), _:
+        case exp.ArraySize():
             return exp.Anonymous(this="CARDINALITY", expressions=[part.this])
-        case exp.IntDiv(), _:  # DIV() would give a NUMERIC
+        case exp.IntDiv():  # DIV() would give a NUMERIC
             return exp.Div(this=part.this, expression=part.expression, typed=True)
-        case (
-            exp.NullSafeEQ(),
-            _,
-        ):  # arrays compare NULLs as equal, and unlike this operator they can be hashed
+        case exp.NullSafeEQ():
+            # Arrays compare NULLs as equal, and unlike this operator they can be hashed.
             return sql("[$a] = [$b]", a=part.this, b=part.expression)
-        case exp.Select(), _:
+        case exp.Select():
             _unnest_in_from(part)
-        case exp.Cast(this=exp.Literal() as text), _ if part.to.this in exp.DataType.TEMPORAL_TYPES:
+        case exp.Cast(this=exp.Literal() as text) if part.to.this in exp.DataType.TEMPORAL_TYPES:
             part.set("this", node(with_era(text.name)))
-        case exp.Column(), _ if _is_rowid(part):
+        case exp.Column() if _is_rowid(part):
             return exp.column("ctid", part.table)
-        case _, "ROW_KEY":
+        case exp.Anonymous(this="ROW_KEY"):
             return sql("ROW_NUMBER() OVER ()")
-        case _, "IN_UTC":
+        case exp.Anonymous(this="IN_UTC"):
             return sql("TIMEZONE('UTC', $x)", x=part.expressions[0])
-        case _, "NAN_AS_NULL":
+        case exp.Anonymous(this="NAN_AS_NULL"):
             return sql("NULLIF($x, 'NaN')", x=part.expressions[0])
     return _nearest_type(part, _NO_NANOSECONDS)
 
@@ -197,22 +191,22 @@ def _unnest_in_from(select: exp.Select) -> None:
 
 
 def _for_spark(part: Node) -> Node:
-    match part, _macro(part):
-        case exp.Collate(), _:  # a cast to STRING has already made the order binary
+    match part:
+        case exp.Collate():  # a cast to STRING has already made the order binary
             return node(part.this)
-        case exp.Literal(is_string=True), _:
+        case exp.Literal(is_string=True):
             return _spark_text(part)
-        case exp.Window(this=exp.RowNumber()), _ if not part.args.get("order"):
+        case exp.Window(this=exp.RowNumber()) if not part.args.get("order"):
             part.set("order", exp.Order(expressions=[exp.null()]))
-        case _, macro if macro == "ROW_KEY" or _is_rowid(
-            part
-        ):  # a window would bring every row to one executor
+        case exp.Column() if _is_rowid(part):
+            return _for_spark(sql("ROW_KEY()"))
+        case exp.Anonymous(this="ROW_KEY"):  # a window would bring every row to one executor
             return sql("MONOTONICALLY_INCREASING_ID()")
-        case _, "IN_UTC":
+        case exp.Anonymous(this="IN_UTC"):
             since = exp.Anonymous(this="UNIX_MICROS", expressions=part.expressions)
             start = cast("1970-01-01", "TIMESTAMP")
             return exp.Anonymous(this="TIMESTAMPADD", expressions=[exp.var("MICROSECOND"), since, start])
-        case _, "NAN_AS_NULL":
+        case exp.Anonymous(this="NAN_AS_NULL"):
             return node(part.expressions[0])
     return _nearest_type(part, _NO_NANOSECONDS | _NO_UNBOUNDED_DECIMALS)
 

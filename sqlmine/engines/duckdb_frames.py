@@ -37,7 +37,7 @@ def exact_frame(engine: Engine, rows: Query, fetch: Callable[[Query], pd.DataFra
 
 def _fits_pandas(of: Column) -> Node | None:
     """A test of the whole column, if its type leaves a doubt."""
-    one, x = of.element if of.kind is Kind.LIST else of, column(of.name)
+    one, x = of.element, column(of.name)
     if one.kind.is_moment:
         template = "BOOL_AND(ISFINITE($x) AND (NOT $is_zoned OR YEAR($x) BETWEEN 2 AND 9998))"
         return sql(template, x=in_utc(of, x), is_zoned=of.is_zoned) if of is one else sql("BOOL_AND(FALSE)")

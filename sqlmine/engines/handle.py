@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Self
 
 from sqlmine.engines.base import Engine
@@ -19,9 +19,8 @@ class Handle:
         self._is_closed = False
 
     def stored(self, key: str) -> Table:
+        self._refuse_if_closed()
         tables = self._published.tables
-        if self._is_closed:
-            raise SqlmineError("This result is closed.")
         if key not in tables:
             raise SqlmineError(f"This result has no table {key!r}.{suggest(key, tables)}")
         return tables[key]
@@ -44,9 +43,12 @@ class Handle:
         with self.engine.session():
             return self.is_in(self.engine)
 
-    def verify(self) -> None:
+    def _refuse_if_closed(self) -> None:
         if self._is_closed:
             raise SqlmineError("This result is closed.")
+
+    def verify(self) -> None:
+        self._refuse_if_closed()
         if not self.is_readable:
             raise SqlmineError(
                 f"The result {self._published.name!r} has been replaced or dropped since this handle was made. "
@@ -61,15 +63,10 @@ class Handle:
             try:
                 yield
             except QueryError:
-                self._explain_failure()
+                with suppress(QueryError):  # the failure may have ended the caller's transaction
+                    self.verify()
                 raise
             self.verify()
-
-    def _explain_failure(self) -> None:
-        try:
-            self.verify()
-        except QueryError:  # the failure has ended the caller's transaction
-            return
 
     def lend_to(self, workspace: Workspace) -> None:
         """The run reads these tables. It must not replace them, or publish if another run has."""

@@ -190,11 +190,12 @@ class Postgres(Engine):
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
         copy = f"COPY {self.render(table)} FROM STDIN"
         timed = [each.kind.is_moment for each in columns]
+        has_times = any(timed)
         with self._making(table, comment):
             self.run("load", f"CREATE {self._scratch(table)} ({', '.join(map(self._definition, columns))})")
             with self.running("load", copy), self._cursor() as cursor, cursor.copy(copy.encode()) as stream:
                 for row in chain.from_iterable(rows):
-                    stream.write_row(_with_eras(row, timed) if any(timed) else row)
+                    stream.write_row(_with_eras(row, timed) if has_times else row)
 
     @contextmanager
     def _making(self, table: Table, comment: str) -> Iterator[None]:

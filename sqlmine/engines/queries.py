@@ -134,7 +134,7 @@ def _type_named(name: str) -> exp.DataType:
 def bytewise(of: Column, value: Node | None = None) -> Node:
     """A column whose text, alone or in a list, is compared byte by byte whatever its collation."""
     value = column(of.name) if value is None else value
-    if (of.element if of.kind is Kind.LIST else of).kind is not Kind.TEXT:
+    if of.element.kind is not Kind.TEXT:
         return value
     return sql('$text COLLATE "C"', text=cast(value, "TEXT[]" if of.kind is Kind.LIST else "TEXT"))
 

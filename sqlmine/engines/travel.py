@@ -22,7 +22,7 @@ def moment_text(of: Column, value: Node) -> Node:
 
 
 def holds_moments(of: Column) -> bool:
-    return (of.element if of.kind is Kind.LIST else of).kind.is_moment
+    return of.element.kind.is_moment
 
 
 def packed(of: Column, value: Node | None = None) -> Node:

@@ -52,9 +52,8 @@ class Column:
 
     @classmethod
     def parse(cls, name: str, type_name: str, dialect: str = "duckdb") -> Column:
-        if type_name.endswith(
-            "[]"
-        ):  # sqlglot would take a list of a type that it does not know for another such
+        # sqlglot would take a list of a type that it does not know for another such.
+        if type_name.endswith("[]"):
             return cls.parse(name, type_name[:-2], dialect).listed()
         return cls(name, exp.DataType.build(type_name, dialect=dialect, udt=True))
 
@@ -104,8 +103,8 @@ class Column:
 
     @property
     def element(self) -> Column:
-        """What a list column holds."""
-        return Column(self.name, self.type.expressions[0])
+        """What a list column holds. Any other column is its own element."""
+        return Column(self.name, self.type.expressions[0]) if self.kind is Kind.LIST else self
 
     def listed(self) -> Column:
         """A column of lists of these."""

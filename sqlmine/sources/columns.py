@@ -1,7 +1,7 @@
 """Find the user's columns by name, and read their values the same way on every engine."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmine.engines.names import abbreviated, cut_short
 from sqlmine.engines.queries import Node, bytewise, cast, column, sql
@@ -104,16 +104,26 @@ def as_text(of: Column, value: Node | None = None) -> Node:
     """A column's value as text. A whole float loses its `.0`, which engines and pandas add unevenly."""
     value = column(of.name) if value is None else value
     if of.kind is Kind.FLOAT:
-        return sql(
-            "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT)"
-            " ELSE CAST($x AS TEXT) END",
-            x=comparable(of, value),
-        )
+        return number_text(comparable(of, value))
     return (
         moment_text(of, value)
         if of.is_zoned
         else cast(value if of.kind is Kind.TEXT else comparable(of, value), "TEXT")
     )
+
+
+def number_text(number: Node) -> Node:
+    """A whole number is written as an integer."""
+    return sql(
+        "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT)"
+        " ELSE CAST($x AS TEXT) END",
+        x=number,
+    )
+
+
+def items_of(available: Sequence[Column], name: str) -> Column:
+    """The column `item` that unnesting a list column gives."""
+    return replace(find(available, name).element, name="item")
 
 
 def binary_text(of: Column) -> Node:

@@ -13,7 +13,7 @@ from sqlmine.engines.queries import Node, bytewise, case, cast, column, sql
 from sqlmine.engines.travel import in_utc
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import as_double, as_text, plain_column, plain_value
+from sqlmine.sources.columns import as_double, as_text, comparable, number_text, plain_column, plain_value
 from sqlmine.sources.values import from_text
 
 _INTEGER, _DAY = re.compile(r"0|-?[1-9]\d{0,14}"), re.compile(r"\d{4}-\d\d-\d\d")
@@ -110,16 +110,8 @@ def _as_label(labels: Collection[str], new: Column, value: Node) -> Node:
         for meaning, (label, *others) in spellings.items()
         if not others and not (new.kind.is_number and _INTEGER.fullmatch(label))
     )
-    return bytewise(Column.parse(new.name, "TEXT"), case(branches, _own_text(new, value)))
-
-
-def _own_text(of: Column, value: Node) -> Node:
-    if of.kind is not Kind.DECIMAL:
-        return as_text(of, value)
-    template = (
-        "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT) ELSE $text END"
-    )
-    return sql(template, x=value, text=as_text(of, value))
+    own_text = number_text(comparable(new, value)) if new.kind is Kind.DECIMAL else as_text(new, value)
+    return bytewise(Column.parse(new.name, "TEXT"), case(branches, own_text))
 
 
 def _described(of: Column) -> str:

@@ -102,16 +102,17 @@ def profile(examples: Examples) -> list[Attribute]:
     """Rank the values of every attribute."""
     workspace, attributes = examples.workspace, []
     nameless = [each.name for each in examples.source.columns if _NO_NAME.fullmatch(each.name)]
-    row_names = examples.source.columns[0].name if len(nameless) == 1 < len(examples.source.columns) else None
+    first, *others = examples.source.columns
+    row_names = first.name if others and nameless == [first.name] else None
     for batch in _batches(list(enumerate(examples.attributes))):
         slots = {_slot(each): each for _, each in batch}
         dictionary = workspace.store(
             union_all([_ranked(examples, index, each, slots) for index, each in batch])
         )
         profiles = workspace.fetch(query("sources/tables/profile_attributes", dictionary=dictionary))
-        facts = {index: others for index, *others in profiles}
+        facts = {index: found for index, *found in profiles}
         attributes += [Attribute(index, each, dictionary, *facts.get(index, ())) for index, each in batch]
-    return [replace(each, is_nameless=[each.name] == nameless == [row_names]) for each in attributes]
+    return [replace(each, is_nameless=each.name == row_names) for each in attributes]
 
 
 def _slot(of: Column) -> str:
