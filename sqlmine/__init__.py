@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from sqlmine.errors import BudgetError, QueryError, SqlmineError
+from sqlmine.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from sqlmine.association.api import association_rules as association_rules
@@ -14,34 +15,36 @@ if TYPE_CHECKING:
     from sqlmine.classification.api import one_r as one_r
     from sqlmine.classification.api import ripper as ripper
     from sqlmine.classification.api import rule_set as rule_set
-    from sqlmine.classification.cross_validation import cross_validate as cross_validate
-    from sqlmine.classification.discretize import discretize as discretize
+    from sqlmine.cross_validation import cross_validate as cross_validate
+    from sqlmine.discretize.api import discretize as discretize
     from sqlmine.rough.approximations import approximations as approximations
-    from sqlmine.rough.reducts import reducts as reducts
-    from sqlmine.rough.rules import rough_rules as rough_rules
-    from sqlmine.sources.files import File as File
+    from sqlmine.rough.reducts.api import reducts as reducts
+    from sqlmine.rough.rules.api import rough_rules as rough_rules
+    from sqlmine.sources.files.file import File as File
     from sqlmine.store import clean as clean
     from sqlmine.store import drop as drop
     from sqlmine.store import list_results as list_results
     from sqlmine.store import load as load
-
-__version__ = "0.1.0"
 
 # Imported on first use, so that `sqlmine --help` waits for no database library.
 _EXPORTS = {
     "association.api": ["association_rules", "frequent_itemsets"],
     "association.sweep": ["sweep"],
     "classification.api": ["c45_rules", "cn2", "one_r", "ripper", "rule_set"],
-    "classification.cross_validation": ["cross_validate"],
-    "classification.discretize": ["discretize"],
+    "cross_validation": ["cross_validate"],
+    "discretize.api": ["discretize"],
     "rough.approximations": ["approximations"],
-    "rough.reducts": ["reducts"],
-    "rough.rules": ["rough_rules"],
-    "sources.files": ["File"],
+    "rough.reducts.api": ["reducts"],
+    "rough.rules.api": ["rough_rules"],
+    "sources.files.file": ["File"],
     "store": ["clean", "drop", "list_results", "load"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = ["BudgetError", "QueryError", "SqlmineError", *_HOMES]
+
+# A subpackage's first import binds its name here, which would hide the function of that name.
+import_module("sqlmine.discretize")
+del globals()["discretize"]
 
 
 def __getattr__(name: str) -> object:

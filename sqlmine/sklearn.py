@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 import sqlmine
 from sqlmine.classification.api import MAX_LEAVES
 from sqlmine.classification.c45.pruning import MAX_CONDITIONS
-from sqlmine.classification.conditions import Tests
-from sqlmine.classification.expressions import Expressions, exported
-from sqlmine.classification.rule_list import RuleList
-from sqlmine.classification.scoring import open_for
+from sqlmine.classification.model.conditions import Tests
+from sqlmine.classification.model.expressions import Expressions, exported
+from sqlmine.classification.model.rule_list import RuleList
+from sqlmine.classification.model.scoring import open_for
 from sqlmine.engines.queries import inline
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import needs_extra
-from sqlmine.rough.rules import MAX_RULES
-from sqlmine.sources.examples import ClassWeights
+from sqlmine.rough.rules.api import MAX_RULES
+from sqlmine.sources.tables.examples import ClassWeights
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
-from sqlmine.classification.bins import Bins
-from sqlmine.classification.evaluation import Evaluation
-from sqlmine.classification.model import Model
+from sqlmine.classification.model.evaluation import Evaluation
+from sqlmine.classification.model.result import Model
+from sqlmine.discretize.result import Bins
 from sqlmine.engines.base import Namespace
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.names import split_name
@@ -14,7 +14,7 @@ from sqlmine.engines.publishing import RUN, WHOLE, Destination
 from sqlmine.engines.queries import Table, select_all
 from sqlmine.engines.workspace import Workspace, leftovers, open_workspace
 from sqlmine.errors import SqlmineError, suggest
-from sqlmine.results import Result, Run
+from sqlmine.results.result import Result, Run
 from sqlmine.rough.result import Approximations, Reducts
 
 _KINDS: dict[str, type[Result]] = {

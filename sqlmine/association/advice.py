@@ -9,13 +9,13 @@ from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from math import isfinite
 
-from sqlmine.association.apriori import Apriori
 from sqlmine.association.constraints import Constraints
+from sqlmine.association.itemsets.apriori import Apriori
 from sqlmine.association.measures import measure
 from sqlmine.association.request import Request
-from sqlmine.association.rules import Rules
+from sqlmine.association.rules.generation import Rules
 from sqlmine.association.search import Search, Threshold
-from sqlmine.association.selection import Found
+from sqlmine.association.selection.filters import Found
 from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError, counted
@@ -86,7 +86,7 @@ def _threshold_for_the_best(apriori: Apriori, itemsets: Table, size: int) -> str
     asked = apriori.search.threshold
     score = sql("i.count / g.baskets" if asked.share else "i.count")
     best = query(
-        "association/apriori/best_support", itemsets=itemsets, groups=apriori.baskets.groups, score=score
+        "association/advice/best_support", itemsets=itemsets, groups=apriori.baskets.groups, score=score
     )
     count, total, ties = apriori.workspace.fetch_row(best)
     share = Fraction(count, total)

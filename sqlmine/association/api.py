@@ -8,9 +8,9 @@ from sqlmine.association.mining import mine
 from sqlmine.association.request import Request
 from sqlmine.association.result import AssociationRules, FrequentItemsets
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.output import connection_for
 from sqlmine.engines.workspace import open_workspace
-from sqlmine.results import Run, recorded
+from sqlmine.results.output import connection_for
+from sqlmine.results.result import Run, recorded
 
 MAX_ITEMSETS = 5_000_000
 MAX_RULES = 10_000_000

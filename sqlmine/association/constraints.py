@@ -14,8 +14,8 @@ from sqlmine.engines.queries import Node, Table, all_of, any_of, balanced, case,
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.lookups import item_column
-from sqlmine.sources.shapes import Lines
+from sqlmine.sources.baskets.lookups import item_column
+from sqlmine.sources.baskets.shapes import Lines
 from sqlmine.sources.values import normalised, typed
 
 #: One item or several. Where items are `name=value`, a name stands for all of its items.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from sqlmine.engines.queries import Query, Table, inline, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
-from sqlmine.sources.baskets import Baskets
+from sqlmine.sources.baskets.coding import Baskets
+from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text, items_of
-from sqlmine.sources.lookups import item_column
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from sqlmine.association.advice import why_nothing
-from sqlmine.association.apriori import Apriori
-from sqlmine.association.explosions import refuse_an_explosion
+from sqlmine.association.itemsets.apriori import Apriori
+from sqlmine.association.itemsets.explosions import refuse_an_explosion
 from sqlmine.association.matching import spelt_items
 from sqlmine.association.request import Request
 from sqlmine.association.search import HIGH_HALF
-from sqlmine.association.selection import (
+from sqlmine.association.selection.filters import (
     ITEMSET_COLUMNS,
     P_COLUMNS,
     RULE_COLUMNS,
@@ -20,15 +20,15 @@ from sqlmine.association.selection import (
     Selection,
     with_groups,
 )
-from sqlmine.association.top import seek_threshold
+from sqlmine.association.selection.top import seek_threshold
 from sqlmine.engines.queries import Query, Table, columns, inline, query, select_all, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted
-from sqlmine.results import Run
-from sqlmine.sources.baskets import Baskets, gather_baskets
+from sqlmine.results.result import Run
+from sqlmine.sources.baskets.coding import Baskets, gather_baskets
+from sqlmine.sources.baskets.lookups import read_hierarchy, read_names, with_categories
+from sqlmine.sources.baskets.shapes import open_lines
 from sqlmine.sources.columns import refuse_collisions
-from sqlmine.sources.lookups import read_hierarchy, read_names, with_categories
-from sqlmine.sources.shapes import open_lines
 
 _OUR_COLUMNS = {
     *ITEMSET_COLUMNS,
@@ -118,10 +118,10 @@ def _stage(workspace: Workspace, request: Request, found: Found, own_columns: li
         "candidates": apriori.candidates(),
         "max_length": len(apriori.levels),
     }
-    workspace.stage("levels", query("association/apriori/levels", **levels, **groups))
+    workspace.stage("levels", query("association/itemsets/levels", **levels, **groups))
     if request.search.trace:
         workspace.stage(
-            "trace", query("association/apriori/trace", trace=union_all(apriori.traces), **groups)
+            "trace", query("association/itemsets/trace", trace=union_all(apriori.traces), **groups)
         )
     return answers
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from sqlmine.arguments import exact, one_of, optional_whole, whole
 from sqlmine.association.measures import MEASURES
-from sqlmine.association.rules import RuleSearch
+from sqlmine.association.rules.generation import RuleSearch
+from sqlmine.association.rules.significance import CORRECTIONS
 from sqlmine.association.search import Search, Threshold
-from sqlmine.association.significance import CORRECTIONS
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.shapes import BasketColumns
+from sqlmine.sources.baskets.shapes import BasketColumns
 
 #: When a frequent superset takes an itemset's place.
 ABSORBS = {"closed": "superset.count = subset.count", "maximal": "TRUE"}

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from sqlglot import exp
 
 from sqlmine.arguments import one_of, whole
-from sqlmine.association.familiarity import absent_groups, unfamiliar_items
 from sqlmine.association.measures import MEASURES
-from sqlmine.association.using import read_again, recommendations, recounted
+from sqlmine.association.new_baskets.familiarity import absent_groups, unfamiliar_items
+from sqlmine.association.new_baskets.reading import read_again, recommendations, recounted
 from sqlmine.engines.base import Row
-from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import Node, column, sql
 from sqlmine.errors import counted
-from sqlmine.results import Result, Run, recorded
+from sqlmine.results.output import Output
+from sqlmine.results.result import Result, Run, recorded
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -16,14 +16,14 @@ from sqlmine.association.mining import mine
 from sqlmine.association.request import Request
 from sqlmine.association.result import Sweep
 from sqlmine.association.search import Threshold
-from sqlmine.association.selection import with_groups
+from sqlmine.association.selection.filters import with_groups
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import Node, all_of, case, column, columns, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError, suggest
-from sqlmine.results import Run, recorded
+from sqlmine.results.output import connection_for
+from sqlmine.results.result import Run, recorded
 from sqlmine.sources.columns import refuse_collisions
 
 Numbers: TypeAlias = Number | Iterable[Number] | None

@@ -7,16 +7,16 @@ from sqlmine.classification.c45.learner import SIMPLIFICATIONS, C45Rules
 from sqlmine.classification.c45.pruning import MAX_CONDITIONS
 from sqlmine.classification.cn2 import QUALITIES, Cn2
 from sqlmine.classification.fitting import fit
-from sqlmine.classification.model import MODEL_KEYS, Model
+from sqlmine.classification.model.result import MODEL_KEYS, Model
 from sqlmine.classification.one_r import OneR
 from sqlmine.classification.ripper.learner import PRUNING, Ripper
-from sqlmine.classification.written import model_with_data, model_without_data, read_rules
+from sqlmine.classification.rule_set import model_with_data, model_without_data, read_rules
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.output import connection_for
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results import Run, recorded
-from sqlmine.sources.examples import ClassWeights, Roles, read_examples
+from sqlmine.results.output import connection_for
+from sqlmine.results.result import Run, recorded
+from sqlmine.sources.tables.examples import ClassWeights, Roles, read_examples
 
 MAX_LEAVES = 20_000
 

@@ -13,15 +13,15 @@ from functools import partial
 from math import erfc, exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
-from sqlmine.classification.conditions import Condition, Conjunction, covers, decoded, tidied
 from sqlmine.classification.covering import Uncovered, cover
-from sqlmine.classification.rule_list import Draft, Rule, majority
+from sqlmine.classification.model.conditions import Condition, Conjunction, covers, decoded, tidied
+from sqlmine.classification.model.rule_list import Draft, Rule, majority
 from sqlmine.engines.queries import Node, as_query, inline, query, sql, union_all
 from sqlmine.engines.types import schema
 from sqlmine.progress import log as progress
-from sqlmine.sources.cuts import PLACES, entropy
-from sqlmine.sources.decision_table import DecisionTable
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.cuts import PLACES, entropy
+from sqlmine.sources.tables.decision_table import DecisionTable
+from sqlmine.sources.tables.examples import UNIT
 
 QUALITIES = ("laplace", "entropy")
 

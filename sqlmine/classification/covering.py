@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
-from sqlmine.classification.conditions import Conjunction, covers
+from sqlmine.classification.model.conditions import Conjunction, covers
 from sqlmine.engines.queries import Query, Table, chained, fails, inline, select_all
 from sqlmine.engines.workspace import Workspace
 

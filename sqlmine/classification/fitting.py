@@ -7,18 +7,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import gcd
 
-from sqlmine.classification.conditions import Tests
-from sqlmine.classification.domains import all_labels, observed_domains
-from sqlmine.classification.expressions import matching_rules
-from sqlmine.classification.model import MODEL_KEYS, Model
-from sqlmine.classification.rule_list import Draft, Rule, RuleList, majority
+from sqlmine.classification.model.conditions import Tests
+from sqlmine.classification.model.domains import all_labels, observed_domains
+from sqlmine.classification.model.expressions import matching_rules
+from sqlmine.classification.model.result import MODEL_KEYS, Model
+from sqlmine.classification.model.rule_list import Draft, Rule, RuleList, majority
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import case, inline, node, query, select_all, sql
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results import Run
-from sqlmine.sources.decision_table import (
+from sqlmine.results.output import connection_for
+from sqlmine.results.result import Run
+from sqlmine.sources.tables.decision_table import (
     Attribute,
     DecisionTable,
     key_among,
@@ -26,7 +26,7 @@ from sqlmine.sources.decision_table import (
     refuse_if_blank,
     without_identifiers,
 )
-from sqlmine.sources.examples import UNIT, Examples, Roles, read_examples
+from sqlmine.sources.tables.examples import UNIT, Examples, Roles, read_examples
 
 Learner = Callable[[DecisionTable], Draft]
 

@@ -9,11 +9,11 @@ from itertools import groupby
 from math import ceil
 from typing import TypeAlias
 
-from sqlmine.classification.conditions import IS_NULL, Condition, Conjunction, decoded
-from sqlmine.classification.rule_list import Draft, Rule, majority
+from sqlmine.classification.model.conditions import IS_NULL, Condition, Conjunction, decoded
+from sqlmine.classification.model.rule_list import Draft, Rule, majority
 from sqlmine.engines.queries import Table, inline, limited, query
-from sqlmine.sources.decision_table import MAX_LABELS, Attribute, DecisionTable
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.decision_table import MAX_LABELS, Attribute, DecisionTable
+from sqlmine.sources.tables.examples import UNIT
 from sqlmine.sources.values import between
 
 #: A number whose class changes more often than this is cut only between so many cells of neighbouring values.
@@ -58,7 +58,9 @@ class OneR:
 
     def _intervals(self, table: DecisionTable, counts: Table, attribute: Attribute) -> _Buckets:
         """Go up through the values, and close a bucket once it has enough of one class and the class changes."""
-        count_runs = partial(query, "classification/count_runs", counts=counts, attribute=attribute.index)
+        count_runs = partial(
+            query, "classification/one_r/count_runs", counts=counts, attribute=attribute.index
+        )
         runs = table.workspace.fetch(limited(count_runs(cell=1), MAX_RUNS + 1))
         if len(runs) > MAX_RUNS:
             runs = table.workspace.fetch(count_runs(cell=ceil(attribute.size / _CELLS)))

@@ -3,8 +3,8 @@
 import click
 from click.shell_completion import shell_complete
 
-from sqlmine import __version__
 from sqlmine.cli import association, classification, models, rough, stored
+from sqlmine.version import __version__
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

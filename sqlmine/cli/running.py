@@ -20,8 +20,8 @@ from sqlmine.report.values import visible
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
-    from sqlmine.engines.output import Output
-    from sqlmine.results import Result
+    from sqlmine.results.output import Output
+    from sqlmine.results.result import Result
 
 _TABLE_ROWS = 20
 
@@ -64,7 +64,7 @@ def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> 
 
 
 def show(found: Result | Output, form: str, table: str | None, limit: int | None) -> None:
-    from sqlmine.engines.output import Output
+    from sqlmine.results.output import Output
 
     is_preview = form == "table" and table is None
     shown = _TABLE_ROWS if form == "table" and limit is None else limit

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from plotly.graph_objects import Bar, Heatmap
 
-from sqlmine.classification.bins import Bins
-from sqlmine.classification.evaluation import Evaluation
-from sqlmine.classification.model import Model
+from sqlmine.classification.model.evaluation import Evaluation
+from sqlmine.classification.model.result import Model
+from sqlmine.discretize.result import Bins
 from sqlmine.report.drawing import AMBER, BLUE, figure, hover, rows_down, ticks
 from sqlmine.report.sections import Chart, Listing, Record, Rows
 from sqlmine.report.values import readable

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sqlmine.report.values import readable
 
 if TYPE_CHECKING:
-    from sqlmine.results import Result
+    from sqlmine.results.result import Result
 
 
 def as_html(result: Result) -> str:

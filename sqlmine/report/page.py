@@ -14,17 +14,17 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
-from sqlmine import __version__
 from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules
-from sqlmine.classification.bins import Bins
-from sqlmine.classification.evaluation import Evaluation
-from sqlmine.classification.model import Model
+from sqlmine.classification.model.evaluation import Evaluation
+from sqlmine.classification.model.result import Model
+from sqlmine.discretize.result import Bins
 from sqlmine.errors import SqlmineError
 from sqlmine.report import association, classification, rough
 from sqlmine.report.sections import Chart, Listing
 from sqlmine.report.values import readable, visible
-from sqlmine.results import Result
+from sqlmine.results.result import Result
 from sqlmine.rough.result import Approximations, Reducts
+from sqlmine.version import __version__
 
 _SECTIONS: dict[type[Result], Callable[[Any], Iterable[Chart | Listing]]] = {
     FrequentItemsets: association.itemsets,

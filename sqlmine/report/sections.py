@@ -15,7 +15,7 @@ from sqlmine.engines.queries import Query, inline
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from sqlmine.results import Result
+    from sqlmine.results.result import Result
 
 Record: TypeAlias = dict[str, Any]
 # A row's text appears in its cell, its sentence and a chart, so these keep a page to a few megabytes.

@@ -16,7 +16,7 @@ from sqlmine.report.values import readable, visible
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
-    from sqlmine.results import Result
+    from sqlmine.results.result import Result
 
 
 _NARROWEST_TEXT, _GAP = 24, 3

@@ -6,16 +6,16 @@ from fractions import Fraction
 
 from sqlmine.arguments import Names, Number, exact
 from sqlmine.engines.connect import Connection
-from sqlmine.engines.output import connection_for
 from sqlmine.engines.queries import at_least, column, inline, named, query, sql
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results import Run, recorded
+from sqlmine.results.output import connection_for
+from sqlmine.results.result import Run, recorded
 from sqlmine.rough.advice import useless_columns
 from sqlmine.rough.result import Approximations
 from sqlmine.sources.columns import refuse_collisions
-from sqlmine.sources.decision_table import profile, refuse_if_blank, without_identifiers
-from sqlmine.sources.examples import Roles, read_examples
+from sqlmine.sources.tables.decision_table import profile, refuse_if_blank, without_identifiers
+from sqlmine.sources.tables.examples import Roles, read_examples
 
 _OUR_COLUMNS = ("block_id", "block_size", "block_region", "lower_of", "upper_of", "is_contradictory")
 

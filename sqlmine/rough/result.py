@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, ClassVar
 
 from sqlmine.errors import counted, listing
-from sqlmine.results import Result
+from sqlmine.results.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,6 @@ from duckdb import DuckDBPyRelation
 
 from sqlmine.engines.base import Engine
 from sqlmine.engines.names import looks_like_sql, split_name, users_query
-from sqlmine.engines.output import Output
 from sqlmine.engines.publishing import WHOLE
 from sqlmine.engines.queries import (
     Node,
@@ -27,8 +26,10 @@ from sqlmine.engines.queries import (
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
+from sqlmine.results.output import Output
 from sqlmine.sources.columns import Needs, find
-from sqlmine.sources.files import File, read_file
+from sqlmine.sources.files.file import File
+from sqlmine.sources.files.reader import read_file
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.classification.conditions import spelt
+from sqlmine.classification.model.conditions import spelt
 from tests.support.tables import planted_frame
 
 VALUES = {

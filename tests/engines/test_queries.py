@@ -11,7 +11,7 @@ from tests.support.baskets import LONG, frame
 
 def test_a_missing_or_unused_parameter_names_the_file():
     with pytest.raises(TypeError, match=r"join_candidates.sql.*\['itemsets', 'other'\]"):
-        query("association/apriori/join_candidates", other=1)
+        query("association/itemsets/join_candidates", other=1)
 
 
 def test_parameters_are_nodes_and_never_text():

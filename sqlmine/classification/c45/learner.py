@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from sqlmine.classification.c45.pruning import drop_conditions
 from sqlmine.classification.c45.selection import choose_rules
 from sqlmine.classification.c45.tree import TreeGrower
-from sqlmine.classification.conditions import decoded, spelt_conjunction
-from sqlmine.classification.rule_list import Draft, Rule, majority
+from sqlmine.classification.model.conditions import decoded, spelt_conjunction
+from sqlmine.classification.model.rule_list import Draft, Rule, majority
 from sqlmine.engines.types import Column, schema
-from sqlmine.sources.decision_table import Attribute, DecisionTable
-from sqlmine.sources.examples import UNIT, Examples
+from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.examples import UNIT, Examples
 
 SIMPLIFICATIONS = ("none", "conditions", "rules")
 

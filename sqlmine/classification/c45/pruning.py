@@ -8,13 +8,13 @@ from math import sqrt
 
 from sqlglot import exp
 
-from sqlmine.classification.conditions import Tests
-from sqlmine.classification.rule_list import Rule
+from sqlmine.classification.model.conditions import Tests
+from sqlmine.classification.model.rule_list import Rule
 from sqlmine.engines.queries import Node, balanced, case, cast, node, query
 from sqlmine.engines.types import schema
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import log
-from sqlmine.sources.examples import UNIT, Examples
+from sqlmine.sources.tables.examples import UNIT, Examples
 
 #: A rule's failed conditions and its position in a batch share one BIGINT.
 MAX_CONDITIONS, _BATCH = 54, 256

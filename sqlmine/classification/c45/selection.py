@@ -8,14 +8,14 @@ from math import fsum, log2
 from random import Random
 
 from sqlmine.classification.c45.subsets import Patterns, best_subset, log2_factorial, restricted
-from sqlmine.classification.conditions import Tests
-from sqlmine.classification.expressions import matching_rules
-from sqlmine.classification.rule_list import Draft, Rule
+from sqlmine.classification.model.conditions import Tests
+from sqlmine.classification.model.expressions import matching_rules
+from sqlmine.classification.model.rule_list import Draft, Rule
 from sqlmine.engines.queries import query
 from sqlmine.progress import log as progress
-from sqlmine.sources.cuts import entropy
-from sqlmine.sources.decision_table import Attribute
-from sqlmine.sources.examples import Examples
+from sqlmine.sources.tables.cuts import entropy
+from sqlmine.sources.tables.decision_table import Attribute
+from sqlmine.sources.tables.examples import Examples
 
 
 def choose_rules(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.classification.description_length import exception_bits
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.examples import UNIT
 
 _EXHAUSTIVE_UP_TO = 10
 

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import log2
 
-from sqlmine.classification.conditions import Condition, Conjunction
+from sqlmine.classification.model.conditions import Condition, Conjunction
 from sqlmine.engines.queries import Table, case, column, inline, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.errors import BudgetError
 from sqlmine.progress import log
-from sqlmine.sources.cuts import PLACES, best_cuts, entropy, mean_entropy
-from sqlmine.sources.decision_table import Attribute, DecisionTable
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.cuts import PLACES, best_cuts, entropy, mean_entropy
+from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.examples import UNIT
 
 
 @dataclass

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engines.queries import Node, Query, cast, column, inline, node, query, sql, union_all
-from sqlmine.sources.decision_table import Attribute, DecisionTable
-from sqlmine.sources.shuffle import in_order_of_name
+from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.shuffle import in_order_of_name
 
 Integers: TypeAlias = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlmine.classification.description_length import exception_bits, theory_bits
 from sqlmine.classification.ripper.trial import Owned
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.examples import UNIT
 
 
 @dataclass(frozen=True)

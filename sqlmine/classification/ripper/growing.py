@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.classification.conditions import Condition, Conjunction, covers
+from sqlmine.classification.model.conditions import Condition, Conjunction, covers
 from sqlmine.classification.ripper.buckets import Buckets, Histogram, Integers
 from sqlmine.engines.queries import Query
-from sqlmine.sources.cuts import PLACES
-from sqlmine.sources.decision_table import DecisionTable
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.cuts import PLACES
+from sqlmine.sources.tables.decision_table import DecisionTable
+from sqlmine.sources.tables.examples import UNIT
 
 _TIE = 10**-PLACES
 

@@ -10,16 +10,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from random import Random
 
-from sqlmine.classification.conditions import Conjunction, decoded
 from sqlmine.classification.covering import Uncovered, cover
+from sqlmine.classification.model.conditions import Conjunction, decoded
+from sqlmine.classification.model.rule_list import Draft, Rule
 from sqlmine.classification.ripper.costs import Costs
 from sqlmine.classification.ripper.growing import Grower
 from sqlmine.classification.ripper.trial import Owned, Trial, accuracy, laplace, papers_measure
-from sqlmine.classification.rule_list import Draft, Rule
 from sqlmine.engines.queries import Query, inline, query, sql
 from sqlmine.progress import log
-from sqlmine.sources.decision_table import DecisionTable
-from sqlmine.sources.shuffle import PRIME, mixed, shuffled
+from sqlmine.sources.tables.decision_table import DecisionTable
+from sqlmine.sources.tables.shuffle import PRIME, mixed, shuffled
 
 SLACK_BITS = 64
 PRUNING = {"jrip": laplace, "paper": papers_measure, "none": laplace}

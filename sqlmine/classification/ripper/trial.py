@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from sqlmine.classification.conditions import Conjunction, covers
 from sqlmine.classification.covering import Uncovered
+from sqlmine.classification.model.conditions import Conjunction, covers
 from sqlmine.engines.queries import Query, fails, first_true, query
-from sqlmine.sources.examples import UNIT
+from sqlmine.sources.tables.examples import UNIT
 
 
 class Owned(NamedTuple):

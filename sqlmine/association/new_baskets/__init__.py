@@ -1,0 +1,1 @@
+"""Stored rules on other baskets: recommend from them, or count them again."""

@@ -1,0 +1,1 @@
+"""The confident rules among some frequent itemsets."""

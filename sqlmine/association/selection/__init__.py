@@ -1,0 +1,1 @@
+"""Of the itemsets and rules that were found, those that the user asked for."""

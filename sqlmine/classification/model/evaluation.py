@@ -1,0 +1,114 @@
+"""How well a model did: the confusion matrix, and scores by class."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from math import isfinite
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from sqlmine.engines.types import Column, Kind, schema
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.results.result import Result, Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+EVALUATION_KEYS = ("confusion", "classes", "run")
+_WIDEST_MATRIX = 10
+
+
+class Evaluation(Result):
+    main = "classes"
+    orders: ClassVar = {"classes": "class", "confusion": "actual, predicted"}
+
+    @classmethod
+    def publish_counts(
+        cls, workspace: Workspace, target: Column, counts: Counter[tuple[Any, Any]], run: Run
+    ) -> Evaluation:
+        if not counts:
+            raise SqlmineError("There are no rows to evaluate: the source is empty, or no row has a target.")
+        actual, predicted = Counter[Any](), Counter[Any]()
+        for (truth, guess), rows in counts.items():
+            actual[truth] += rows
+            predicted[guess] += rows
+        target = _holding(target, actual)
+        classes = [
+            (
+                value,
+                actual[value],
+                predicted[value],
+                counts[value, value] / predicted[value] if predicted[value] else None,
+                counts[value, value] / actual[value] if actual[value] else None,
+                2 * counts[value, value] / (actual[value] + predicted[value]),
+            )
+            for value in sorted(actual | predicted)
+        ]
+        scores = schema(actual="BIGINT", predicted="BIGINT", precision="DOUBLE", recall="DOUBLE", f1="DOUBLE")
+        workspace.stage(
+            "classes", workspace.values("classes", [Column("class", target.type), *scores], classes)
+        )
+        cells = [Column("actual", target.type), Column("predicted", target.type), *schema(count="BIGINT")]
+        workspace.stage(
+            "confusion",
+            workspace.values("confusion", cells, [(*pair, rows) for pair, rows in counts.items()]),
+        )
+        right, total = sum(counts[value, value] for value in actual), counts.total()
+        run.summary |= {
+            "examples": total,
+            "accuracy": right / total,
+            "baseline": max(actual.values()) / total,
+        }
+        return cls.publish(workspace, run)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.run.summary["accuracy"])
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always naming the commonest class of these rows."""
+        return float(self.run.summary["baseline"])
+
+    @property
+    def classes(self) -> pd.DataFrame:
+        return self.table("classes")
+
+    @property
+    def confusion(self) -> pd.DataFrame:
+        """Actual classes down, predicted ones across."""
+        cells, order = self.table("confusion"), self.classes["class"].rename(None)
+        matrix = cells.pivot(index="actual", columns="predicted", values="count")
+        return (
+            matrix.reindex(index=order, columns=order)
+            .fillna(0)
+            .astype(int)
+            .rename_axis(index="actual", columns="predicted")
+        )
+
+    def text(self) -> str:
+        from sqlmine.report.terminal import plain
+        from sqlmine.report.values import readable
+
+        header, scores = self.rows("classes")
+        if len(scores) > _WIDEST_MATRIX:
+            return plain(header, scores)
+        counts = {(actual, predicted): rows for actual, predicted, rows in self.rows("confusion")[1]}
+        classes = [value for value, *_ in scores]
+        matrix = [(actual, *(counts.get((actual, other), 0) for other in classes)) for actual in classes]
+        return f"{plain(header, scores)}\n\n{plain(['actual / predicted', *map(readable, classes)], matrix)}"
+
+    def title(self) -> str:
+        return "Accuracy {accuracy:.1%} on {examples:,} rows; the commonest class alone gets {baseline:.1%}".format(
+            **self.run.summary
+        )
+
+
+def _holding(target: Column, classes: Iterable[Any]) -> Column:
+    """The target's type, or a wider one if new rows have numbers that it would round."""
+    if target.kind not in (Kind.INTEGER, Kind.DECIMAL) or target.is_unbounded:
+        return target
+    fits = (isfinite(value) and Fraction(value) * 10**target.places % 1 == 0 for value in classes)
+    return target if all(fits) else Column.parse(target.name, "DOUBLE")

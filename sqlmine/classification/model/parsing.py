@@ -1,0 +1,137 @@
+"""Read the rules that a user wrote: `IF a = 'x' AND b <= 2 THEN yes`, one after another, and `ELSE no`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sqlmine.classification.model.conditions import COMPARISONS, IS_NOT_NULL, IS_NULL, Condition, Conjunction
+from sqlmine.errors import SqlmineError
+
+_TOKEN = re.compile(
+    r"""(?x) --[^\n]* | '(?:[^']|'')*' | "(?:[^"]|"")*" | => | <= | >= | <> | != | == | [<>=;\n⇒∧≤≥≠]
+    | (?:(?!--)[^\s'"<>=!;⇒∧≤≥≠])+ | \S"""
+)
+_SPELLINGS = {
+    "=>": "THEN",
+    "⇒": "THEN",
+    "∧": "AND",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "<>",
+    "!=": "<>",
+    "==": "=",
+    ";": "\n",
+}
+_KEYWORDS = {
+    "IF",
+    "THEN",
+    "ELSE",
+    "AND",
+    "OR",
+    "IS",
+    "NOT",
+    "NULL",
+    "IN",
+    "BETWEEN",
+    "LIKE",
+    "\n",
+    *COMPARISONS,
+}
+
+
+class Bare(str):
+    """A value written without quotes, which may be a number or a truth value."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """Its values are still text. The default has no conditions."""
+
+    conditions: Conjunction
+    prediction: str
+
+
+def parse_rules(text: str) -> list[Written]:
+    """Names and values may be bare words, even several. Quote any that holds a keyword or a sign."""
+    parser, rules = _Parser(text), list[Written]()
+    while parser.skip_lines():
+        if rules and not rules[-1].conditions:
+            parser.fail("nothing after the ELSE rule")
+        rules.append(parser.rule())
+    if not rules:
+        raise SqlmineError("`rules` holds no rule. Write them as: IF a = 'x' AND b <= 2 THEN yes")
+    return rules
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._text, self._next = text, 0
+        self._tokens = [found for found in _TOKEN.finditer(text) if not found[0].startswith("--")]
+
+    def rule(self) -> Written:
+        is_else, has_if = self._take("ELSE"), self._take("IF")
+        conditions: list[Condition] = []
+        if has_if or not is_else:
+            conditions += self._condition()
+            while self.skip_lines() and self._take("AND"):
+                conditions += self._condition()
+            if not self._take("THEN"):
+                self.fail("AND or THEN")
+        prediction = self._phrase()
+        if self._take("="):  # that was the target's name
+            prediction = self._phrase()
+        return Written(tuple(conditions), prediction)
+
+    def _condition(self) -> Iterator[Condition]:
+        self.skip_lines()
+        name = str(self._phrase())
+        if self._take("IS"):
+            operator = IS_NOT_NULL if self._take("NOT") else IS_NULL
+            if not self._take("NULL"):
+                self.fail("NULL")
+            yield Condition(name, operator)
+        elif self._take("BETWEEN"):
+            yield Condition(name, ">=", self._phrase())
+            if not self._take("AND"):
+                self.fail("AND")
+            yield Condition(name, "<=", self._phrase())
+        elif (operator := self._peek()) in COMPARISONS:
+            self._next += 1
+            yield Condition(name, operator, self._phrase())
+        else:
+            self.fail("a comparison, such as = or <=")
+
+    def _phrase(self) -> str:
+        start = self._next
+        if (first := self._peek())[:1] in ("'", '"') and len(first) > 1:
+            self._next += 1
+            return self._tokens[start][0][1:-1].replace(first[0] * 2, first[0])
+        while self._peek() not in {*_KEYWORDS, ""} and self._peek()[0] not in "'\"(":
+            self._next += 1
+        if self._next == start:
+            self.fail("a name or a value")
+        return Bare(self._text[self._tokens[start].start() : self._tokens[self._next - 1].end()])
+
+    def skip_lines(self) -> bool:
+        """Whether anything is left."""
+        while self._take("\n"):
+            pass
+        return bool(self._peek())
+
+    def _peek(self) -> str:
+        token = self._tokens[self._next][0] if self._next < len(self._tokens) else ""
+        return _SPELLINGS.get(token, token.upper())
+
+    def _take(self, keyword: str) -> bool:
+        is_there = self._peek() == keyword
+        self._next += is_there
+        return is_there
+
+    def fail(self, expected: str) -> None:
+        token = self._tokens[min(self._next, len(self._tokens) - 1)]
+        line = self._text.count("\n", 0, token.start()) + 1
+        found = repr(token[0]) if self._peek() else "the end"
+        advice = " Write one rule for each alternative." if self._peek() in ("OR", "IN") else ""
+        raise SqlmineError(f"Line {line} of the rules: expected {expected}, but found {found}.{advice}")

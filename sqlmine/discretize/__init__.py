@@ -1,0 +1,1 @@
+"""Numbers as labelled bins."""

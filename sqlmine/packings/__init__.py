@@ -1,0 +1,1 @@
+"""Several small integers in one, so that an engine groups and joins on a single number."""

@@ -1,0 +1,1 @@
+"""Starting and publishing a run, and the one handle on the tables that it published."""

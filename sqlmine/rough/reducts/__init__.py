@@ -1,0 +1,1 @@
+"""The minimal sets of attributes that tell as much as all of them."""

@@ -1,0 +1,1 @@
+"""Minimal rules for each class's approximation."""

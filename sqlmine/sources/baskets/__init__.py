@@ -1,0 +1,1 @@
+"""Baskets in any shape, as lists of integer codes."""

@@ -1,0 +1,36 @@
+"""From a file to typed rows, by its format."""
+
+from __future__ import annotations
+
+import glob
+import os
+
+from sqlmine.engines.queries import Query, Table, columns, inline, node
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
+from sqlmine.sources.columns import Needs
+from sqlmine.sources.files.cells import typed_cells, typed_lists
+from sqlmine.sources.files.delimited import plain_copies, read_baskets, read_table
+from sqlmine.sources.files.file import File
+
+
+def read_file(
+    workspace: Workspace, file: File, needs: Needs, *, ragged: bool
+) -> tuple[Table | Query, dict[str, int]]:
+    """The needed columns of a file, and how many of its rows were not data, by cause."""
+    paths = file.paths()
+    if not paths:
+        raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.")
+    if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
+        if file.missing or file.categorical:
+            raise SqlmineError("A Parquet file has its own types, so it takes no `missing` or `categorical`.")
+        names = node([glob.escape(str(path)) for path in paths])
+        rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
+        needed = columns(each.name for each in needs.among(workspace.describe(rows)))
+        return inline(rows.step, "SELECT $needed FROM $rows AS r", needed=needed, rows=rows), {}
+    with plain_copies(paths, file) as copies:
+        if ragged:
+            baskets = read_baskets(workspace, copies)
+            return baskets if needs.keys else typed_lists(workspace, baskets), {}
+        cells, skipped = read_table(workspace, copies, needs)
+    return typed_cells(workspace, cells, needs, copies[0].options, copies[0].labels), skipped

@@ -1,0 +1,1 @@
+"""Decision tables, as the ranks of their values."""

@@ -1,0 +1,239 @@
+"""A decision table's rows under our own column names, each with a class label and a weight."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from typing import Any, TypeAlias
+
+from sqlmine.arguments import Names, exact, names, optional_names
+from sqlmine.engines.queries import (
+    Node,
+    Query,
+    Table,
+    any_of,
+    bytewise,
+    case,
+    cast,
+    column,
+    columns,
+    inline,
+    named,
+    query,
+    select_all,
+    sql,
+)
+from sqlmine.engines.types import Column, schema
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError, listing
+from sqlmine.progress import log
+from sqlmine.results.result import Run
+from sqlmine.sources.columns import Needs, as_double, comparable, is_missing, plain_column, plain_value
+from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.values import normalised, to_text
+
+#: Weights are whole numbers of millionths, so that every engine adds them up to the same total.
+UNIT = 1_000_000
+MAX_COLUMNS = 1_500
+MAX_CLASSES = 1_000
+# A numeric target with more values than this is a measurement.
+_MOST_WHOLE_CLASSES, _MOST_FRACTIONAL_CLASSES = 100, 20
+
+ClassWeights: TypeAlias = Mapping[Any, float] | str | None
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user said about the columns of a decision table."""
+
+    target: str | None
+    columns: Sequence[str] | None = None
+    exclude: Sequence[str] = ()
+    weight: str | None = None
+    class_weights: ClassWeights = None
+    #: Names the rows. It is read like an attribute, for its miner to set apart.
+    key: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        target: str | None,
+        columns: Names,
+        exclude: Names,
+        weight: str | None = None,
+        class_weights: ClassWeights = None,
+        key: str | None = None,
+    ) -> Roles:
+        return cls(
+            None if target is None else str(target),
+            optional_names(columns),
+            names(exclude),
+            weight,
+            class_weights,
+            key,
+        )
+
+    @property
+    def needs(self) -> Needs:
+        labels = names(self.target) + names(self.key)
+        return Needs([], labels, self.columns, self.exclude, extras=names(self.weight), wants_numbers=True)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """`rows` has the columns v0, v1, ... for the `attributes`, then `label`, `weight` and `own_weight`.
+
+    `own_weight` leaves out the class's factor.
+    """
+
+    workspace: Workspace
+    roles: Roles
+    source: Source
+    rows: Table
+    attributes: list[Column]
+    target: Column
+    #: For each label: its value, its number of rows and their weight.
+    classes: list[Any]
+    class_sizes: list[int]
+    class_weights: list[int]
+    rows_read: int
+    rows_skipped: dict[str, int]
+
+    def value(self, name: str) -> Node:
+        return column(f"v{[each.name for each in self.attributes].index(name)}")
+
+    def class_table(self) -> Query:
+        """Each `label` with its `class`."""
+        of = Column("class", self.target.type)
+        rows = self.workspace.values("classes", [*schema(label="INT"), of], list(enumerate(self.classes)))
+        return inline(
+            "classes", "SELECT label, $value AS class FROM $rows AS c", value=bytewise(of), rows=rows
+        )
+
+    def record(self, run: Run) -> None:
+        run.parameters["source"] = self.source.description
+        run.rows_read, run.rows_skipped = self.rows_read, self.rows_skipped
+        run.summary["class_sizes"] = self.class_sizes
+
+
+def read_examples(workspace: Workspace, source: object, roles: Roles) -> Examples:
+    """Without a target, every row has the same class."""
+    log.info("Reading the rows")
+    opened = open_source(workspace, source, roles.needs)
+    target = opened.column(roles.target) if roles.target else None
+    weights = opened.column(roles.weight) if roles.weight else None
+    attributes = [each for each in opened.columns if each not in (target, weights)]
+    if weights and weights == target:
+        raise SqlmineError(f"{weights.name!r} cannot be both the `target` and the `weight`.")
+    if len(attributes) > MAX_COLUMNS:
+        raise SqlmineError(
+            f"There are {len(attributes):,} columns; the limit is {MAX_COLUMNS:,}. Pass `columns`."
+        )
+    skips = {"no target": is_missing(target)} if target else {}
+    if weights:
+        skips["no weight"] = sql(
+            "COALESCE($weight, 0) = 0", weight=_checked_weight(workspace, opened, weights)
+        )
+    common = {
+        "source": opened.relation,
+        "target": plain_value(target) if target else cast(0, "INT"),
+        "weight": sql("$w * $unit", w=as_double(weights) if weights else cast(1, "DOUBLE"), unit=UNIT),
+        "is_skipped": any_of(skips.values()),
+    }
+    target = plain_column(target) if target else Column.parse("", "INT")
+    stored = [f"v{position}" for position in range(len(attributes))]
+    with workspace.engine.snapshot():
+        rows_read, skipped = opened.count_rows(workspace, skips)
+        classes = workspace.store(query("sources/tables/count_classes", most=MAX_CLASSES + 1, **common))
+        found = sorted(workspace.fetch_values(select_all(classes)))
+        values = [normalised(value, target) for _, value, _, _ in found]
+        _check_classes(target, values)
+        factors = _factors(roles.class_weights, values, [weight for *_, weight in found])
+        rows = workspace.store(
+            query(
+                "sources/tables/copy_examples",
+                classes=classes,
+                names=columns(stored),
+                values=[
+                    named(plain_value(each), name) for each, name in zip(attributes, stored, strict=True)
+                ],
+                factor=case(((sql("c.label = $label", label=label), f) for label, f in factors.items()), 1),
+                **common,
+            )
+        )
+    workspace.drop(opened.relation, classes)
+    # From the copy, since on some engines the source may have changed between the two readings.
+    totals = inline(
+        "weigh", "SELECT label, COUNT(*), SUM(weight) FROM $rows GROUP BY label ORDER BY label", rows=rows
+    )
+    _, sizes, sums = zip(*workspace.fetch(totals) or [(0, 0, 0)], strict=True)
+    if len(sizes) != len(values) or not sizes[0]:
+        raise SqlmineError(
+            "The source changed while it was being read, and has lost a class. Run this again."
+        )
+    if not any(sums):
+        raise SqlmineError(
+            "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
+        )
+    plain = [plain_column(each) for each in attributes]
+    return Examples(
+        workspace,
+        roles,
+        opened,
+        rows,
+        plain,
+        target,
+        values,
+        list(sizes),
+        list(map(int, sums)),
+        rows_read,
+        skipped,
+    )
+
+
+def _checked_weight(workspace: Workspace, source: Source, weights: Column) -> Node:
+    if not weights.kind.is_number:
+        raise SqlmineError(f"The `weight` column {weights.name!r} must hold numbers.")
+    value = comparable(weights)
+    asked = inline(
+        "weights", "SELECT MIN($w), SUM(CAST($w AS DOUBLE)) FROM $t AS s", w=value, t=source.relation
+    )
+    least, total = workspace.fetch_row(asked)
+    if (least or 0) < 0 or (total or 0) > 1e11:
+        raise SqlmineError(
+            f"The weights in {weights.name!r} must not be negative, or add up to more than 1e11."
+        )
+    return value
+
+
+def _check_classes(target: Column, values: list[Any]) -> None:
+    if not values:
+        raise SqlmineError("There are no rows to learn from: the source is empty, or no row has a target.")
+    if target.kind.is_number:
+        most = (
+            _MOST_FRACTIONAL_CLASSES
+            if any(isfinite(value) and value != int(value) for value in values)
+            else _MOST_WHOLE_CLASSES
+        )
+        if len(values) > most:
+            raise SqlmineError(
+                f"The target {target.name!r} is continuous: it holds over {most} different numbers. "
+                "Turn it into classes with `discretize`, or cast it to text if they are codes."
+            )
+    if len(values) > MAX_CLASSES:
+        raise SqlmineError(f"The target {target.name!r} has more than the limit of {MAX_CLASSES:,} classes.")
+
+
+def _factors(asked: ClassWeights, classes: list[Any], weights: list[int]) -> dict[int, float]:
+    if asked == "balanced":
+        return {label: sum(weights) / len(weights) / max(weight, 1) for label, weight in enumerate(weights)}
+    if isinstance(asked, str):
+        raise SqlmineError(f"`class_weights` must be 'balanced' or a weight for each class, not {asked!r}.")
+    labels = {to_text(value): label for label, value in enumerate(classes)}
+    factors = {}
+    for value, factor in (asked or {}).items():
+        if to_text(value) not in labels:
+            raise SqlmineError(f"`class_weights` names {value!r}, but the classes are {listing(classes)}.")
+        factors[labels[to_text(value)]] = float(exact("class_weights", factor, most=10**6))
+    return factors
