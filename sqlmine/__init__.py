@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sqlmine.classification.api import cn2 as cn2
     from sqlmine.classification.api import one_r as one_r
     from sqlmine.classification.api import ripper as ripper
-    from sqlmine.classification.api import rule_set as rule_set
+    from sqlmine.classification.rule_set import rule_set as rule_set
     from sqlmine.cross_validation import cross_validate as cross_validate
     from sqlmine.discretize.api import discretize as discretize
     from sqlmine.rough.approximations import approximations as approximations
@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "association.api": ["association_rules", "frequent_itemsets"],
     "association.sweep": ["sweep"],
-    "classification.api": ["c45_rules", "cn2", "one_r", "ripper", "rule_set"],
+    "classification.api": ["c45_rules", "cn2", "one_r", "ripper"],
+    "classification.rule_set": ["rule_set"],
     "cross_validation": ["cross_validate"],
     "discretize.api": ["discretize"],
     "rough.approximations": ["approximations"],

@@ -27,10 +27,6 @@ def names(value: Names) -> list[str]:
     return [] if value is None else list(dict.fromkeys(map(str, several(value))))
 
 
-def optional_names(value: Names) -> list[str] | None:
-    return None if value is None else names(value)
-
-
 def exact(keyword: str, value: Number, *, least: int = 0, most: int | None = None) -> Fraction:
     """The number that the user meant: text as it is written, and a float as the simplest fraction near it."""
     try:
@@ -59,10 +55,6 @@ def whole(keyword: str, value: object, *, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise SqlmineError(f"`{keyword}` must be a whole number of at least {least}, not {value!r}.")
     return int(value)
-
-
-def optional_whole(keyword: str, value: object, *, least: int = 1) -> int | None:
-    return None if value is None else whole(keyword, value, least=least)
 
 
 def one_of(keyword: str, value: str, choices: Collection[str]) -> str:

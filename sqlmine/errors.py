@@ -26,6 +26,10 @@ class SqlmineError(Exception):
         super().__init__(redact(message))
 
 
+class KeywordError(SqlmineError, TypeError):
+    """A function was given a keyword that it does not take."""
+
+
 class BudgetError(SqlmineError):
     """A job outgrew one of its adjustable limits."""
 

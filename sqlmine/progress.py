@@ -1,7 +1,5 @@
 """A run says what it is doing in the log, at level INFO. A terminal or a notebook shows the latest line."""
 
-from __future__ import annotations
-
 import logging
 import sys
 import time

@@ -1,7 +1,5 @@
 """scikit-learn estimators. Each runs the same SQL as its function, in a private DuckDB, and keeps only the answer."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -9,18 +7,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-import sqlmine
-from sqlmine.classification.api import MAX_LEAVES
-from sqlmine.classification.c45.pruning import MAX_CONDITIONS
-from sqlmine.classification.model.conditions import Tests
+from sqlmine.arguments import Number
+from sqlmine.classification.keywords import C45Call, Cn2Call, OneRCall, RipperCall
 from sqlmine.classification.model.expressions import Expressions, exported
+from sqlmine.classification.model.keywords import Export
 from sqlmine.classification.model.rule_list import RuleList
-from sqlmine.classification.model.scoring import open_for
-from sqlmine.engines.queries import inline
+from sqlmine.engines.queries import select
 from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import needs_extra
-from sqlmine.rough.rules.api import MAX_RULES
-from sqlmine.sources.tables.examples import ClassWeights
+from sqlmine.kinds import LEARNERS
+from sqlmine.rough.keywords import ReductsCall, RoughRulesCall
+from sqlmine.rough.reducts.api import reducts
+from sqlmine.sources.tables.keywords import ClassWeights
+from sqlmine.sources.tables.new_rows import open_for
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -80,7 +79,7 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _fit(self, rows: pd.DataFrame, target: str, **more: str) -> Self:
         self.classes_ = np.unique(rows[target].to_numpy())
-        with getattr(sqlmine, self._learner)(rows, target=target, **self.get_params(), **more) as model:
+        with LEARNERS[self._learner].fit(rows, target=target, **self.get_params(), **more) as model:
             self.rules_ = model.rule_list
         return self
 
@@ -97,19 +96,10 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         rules, labels = self.rules_, range(len(self.rules_.classes))
         with open_workspace(None, keep_open=False) as workspace:
             rows = open_for(workspace, self._frame(X, reset=False), rules.known_attributes(), "as written")
-            tests = Tests(rows.value_of, workspace.engine)
-            model = Expressions(replace(rules, classes=list(labels)), tests)
-            outputs = [
-                model.rule_id(),
-                model.prediction(),
-                *(model.score(label) for label in labels if rules.is_vote),
-            ]
-            asked = inline(
-                "predict",
-                "SELECT $outputs FROM $rows AS s",
-                outputs=outputs,
-                rows=model.over(rows.source.relation),
-            )
+            model = Expressions(replace(rules, classes=list(labels)), rows.values)
+            scores = [model.score(label) for label in labels if rules.is_vote]
+            outputs = [model.rule_id(), model.prediction(), *scores]
+            asked = select("predict", outputs, model.over(rows.source.relation))
             found = np.array(workspace.fetch(asked), dtype=np.int64).reshape(-1, len(outputs))
         votes = np.array([rule.votes for rule in rules.rules], dtype=float)[found[:, 0] - 1]
         if rules.is_vote:
@@ -121,9 +111,9 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         )
         return shares
 
-    def to_sql(self, dialect: str = "duckdb", *, output: str = "prediction") -> str:
+    def to_sql(self, dialect: str = "duckdb", *, output: str = Export.output) -> str:
         check_is_fitted(self)
-        return exported(self.rules_, dialect, output)
+        return exported(self.rules_, Export(dialect=dialect, output=output))
 
 
 class _WeightedClassifier(_Classifier):
@@ -143,14 +133,14 @@ class RipperClassifier(_WeightedClassifier):
     """See `sqlmine.ripper`."""
 
     _learner = "ripper"
-    min_coverage: int = 2
+    min_coverage: int = RipperCall.min_coverage
     max_rules: int | None = None
     max_conditions: int | None = None
-    pruning: str = "jrip"
-    folds: int = 3
-    optimizations: int = 2
+    pruning: str = RipperCall.pruning
+    folds: int = RipperCall.folds
+    optimizations: int = RipperCall.optimizations
     class_weights: ClassWeights = None
-    seed: int = 1
+    seed: int = RipperCall.seed
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -160,11 +150,11 @@ class CN2Classifier(_WeightedClassifier):
     _learner = "cn2"
     min_coverage: int | None = None
     max_rules: int | None = None
-    max_conditions: int | None = 5
-    ordered: bool = True
-    quality: str = "laplace"
-    beam_width: int = 5
-    significance: float = 0.99
+    max_conditions: int | None = Cn2Call.max_conditions
+    ordered: bool = Cn2Call.ordered
+    quality: str = Cn2Call.quality
+    beam_width: int = Cn2Call.beam_width
+    significance: Number = Cn2Call.significance
     class_weights: ClassWeights = None
 
 
@@ -173,7 +163,7 @@ class OneRClassifier(_WeightedClassifier):
     """See `sqlmine.one_r`."""
 
     _learner = "one_r"
-    min_bucket: int = 6
+    min_bucket: int = OneRCall.min_bucket
     class_weights: ClassWeights = None
 
     def __sklearn_tags__(self) -> Any:
@@ -187,12 +177,12 @@ class C45RulesClassifier(_WeightedClassifier):
     """See `sqlmine.c45_rules`."""
 
     _learner = "c45_rules"
-    min_coverage: int = 2
-    max_depth: int = MAX_CONDITIONS
-    max_leaves: int = MAX_LEAVES
-    simplify: str = "rules"
+    min_coverage: int = C45Call.min_coverage
+    max_depth: int = C45Call.max_depth
+    max_leaves: int = C45Call.max_leaves
+    simplify: str | bool = C45Call.simplify
     class_weights: ClassWeights = None
-    seed: int = 1
+    seed: int = C45Call.seed
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -201,10 +191,10 @@ class RoughRulesClassifier(_Classifier):
 
     _learner = "rough_rules"
     method: str = "lem2"
-    kind: str = "certain"
-    min_coverage: int = 1
+    kind: str = RoughRulesCall.kind
+    min_coverage: int = RoughRulesCall.min_coverage
     max_conditions: int | None = None
-    max_rules: int = MAX_RULES
+    max_rules: int = RoughRulesCall.max_rules
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -213,13 +203,11 @@ class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
 
     method: str = "greedy"
     preserve: str | None = None
-    tolerance: float = 0
+    tolerance: Number = ReductsCall.tolerance
 
     def fit(self, X: Any, y: Any) -> Self:
         rows, target = self._examples(X, y)
-        with sqlmine.reducts(
-            rows, target=target, shortest=self.method != "greedy", **self.get_params()
-        ) as found:
+        with reducts(rows, target=target, shortest=self.method != "greedy", **self.get_params()) as found:
             ((self.reduct_,),) = found.rows("reducts", 1, ("attributes",))[1]
         self.support_ = rows.columns[:-1].isin(self.reduct_)
         return self

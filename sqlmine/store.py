@@ -3,10 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
-from sqlmine.classification.model.evaluation import Evaluation
-from sqlmine.classification.model.result import Model
-from sqlmine.discretize.result import Bins
 from sqlmine.engines.base import Namespace
 from sqlmine.engines.connect import Connection
 from sqlmine.engines.names import split_name
@@ -14,20 +10,9 @@ from sqlmine.engines.publishing import RUN, WHOLE, Destination
 from sqlmine.engines.queries import Table, select_all
 from sqlmine.engines.workspace import Workspace, leftovers, open_workspace
 from sqlmine.errors import SqlmineError, suggest
-from sqlmine.results.result import Result, Run
-from sqlmine.rough.result import Approximations, Reducts
-
-_KINDS: dict[str, type[Result]] = {
-    "frequent_itemsets": FrequentItemsets,
-    "association_rules": AssociationRules,
-    "sweep": Sweep,
-    "evaluate_rules": RecountedRules,
-    **dict.fromkeys(["ripper", "cn2", "one_r", "c45_rules", "rough_rules", "rule_set"], Model),
-    **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),
-    "discretize": Bins,
-    "approximations": Approximations,
-    "reducts": Reducts,
-}
+from sqlmine.kinds import KINDS
+from sqlmine.results.result import Result
+from sqlmine.results.run import Run
 
 
 class Stored(NamedTuple):
@@ -46,11 +31,11 @@ def load(name: str, *, con: Connection) -> Result:
         run = _run_of(workspace, published.tables)
         if run is None:
             raise SqlmineError(f"The result {name!r} is half-published or has lost a table. Run it again.")
-        if run.kind not in _KINDS:
+        if run.kind not in KINDS:
             raise SqlmineError(
                 f"{name!r} is a result of `{run.kind}`, from a newer sqlmine. Upgrade to read it."
             )
-        return _KINDS[run.kind](workspace, published, run)
+        return KINDS[run.kind].result(workspace, published, run)
 
 
 def list_results(*, con: Connection, schema: str | None = None) -> list[Stored]:

@@ -91,3 +91,10 @@ def db(request):
 )
 def every_db(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module")
+def iris():
+    from sklearn.datasets import load_iris
+
+    return load_iris(as_frame=True).frame.set_axis(["sl", "sw", "pl", "pw", "species"], axis=1)

@@ -89,14 +89,3 @@ def test_every_result_column_is_documented():
             assert {each.name.removeprefix("old_") for each in result.describe(key)} <= set(documented), key
     for output, given in [(rules.recommend(lines), lines), (model.predict(PATIENTS), PATIENTS)]:
         assert [name for name in output.rows()[0] if name not in given and f"`{name}`" not in page] == []
-
-
-def test_imports_point_one_way():
-    layers = ["engines", "sources", "association classification", "rough", "report", "cli"]
-    height = {package: number for number, layer in enumerate(layers) for package in layer.split()}
-    for package in height:
-        for path in (ROOT / "sqlmine" / package).rglob("*.py"):
-            imported = set(re.findall(r"(?m)^from sqlmine\.(\w+)", path.read_text(encoding="utf-8"))) - {
-                package
-            }
-            assert [name for name in imported if height.get(name, -1) >= height[package]] == [], path

@@ -1,98 +1,113 @@
-"""Why a result is empty: which threshold emptied it, and what value would not."""
-
-from __future__ import annotations
+"""Notes on a result. Above all, why it is empty: which threshold emptied it, and what value would not."""
 
 import sys
-from contextlib import suppress
-from dataclasses import replace
 from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from math import isfinite
 
 from sqlmine.association.constraints import Constraints
-from sqlmine.association.itemsets.apriori import Apriori
+from sqlmine.association.itemsets.finding import find_itemsets
+from sqlmine.association.matching import spelt_items
 from sqlmine.association.measures import measure
-from sqlmine.association.request import Request
-from sqlmine.association.rules.generation import Rules
-from sqlmine.association.search import Search, Threshold
+from sqlmine.association.rules.generation import find_rules
+from sqlmine.association.search import OverBudget, RuleSearch, Search, Threshold, within_budget
 from sqlmine.association.selection.filters import Found
-from sqlmine.engines.queries import Query, Table, inline, query, sql
+from sqlmine.association.selection.options import Selection
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import BudgetError, counted
+from sqlmine.errors import counted
+from sqlmine.sources.baskets.coding import Baskets
 
-_FILTERS = ("min_interest", "max_p", "having")
+_NO_LIMIT = sys.maxsize // 8
 # Looking for advice may list this many pairs at each threshold, and this many more for each row.
 _PAIRS, _PAIRS_PER_ROW = 20_000_000, 10
 # With more itemsets than this at the advised threshold, their supersets may explode.
 _FEW_TIES = 15
 
 
-def why_nothing(found: Found, request: Request, constraints: Constraints) -> str:
-    apriori, rules, asked = found.apriori, found.rules, request.rules
-    sizes = [level.size for level in apriori.levels if level.count]
-    size = 2 if rules or request.min_length > 1 else 1
-    if not constraints.keywords and len(sizes) < size:
-        return _why_no_itemsets(apriori, size)
-    if rules and asked and not rules.count:
-        loosest = replace(asked.search, min_confidence=Fraction(0), max_rhs=1, max_rules=sys.maxsize // 8)
-        if best := _best(apriori.workspace, Rules(apriori, loosest, constraints).counted(), "confidence"):
-            return _too_high("min_confidence", asked.search.min_confidence, best[0])
-    for keyword, name, least in asked.thresholds if asked else ():
-        if rules and (best := _best(apriori.workspace, rules.counted(), name)) and best[0] < least:
-            return _too_high(keyword, least, best[0])
-    filters = [*constraints.keywords, *(name for name in _FILTERS if request.given.get(name) is not None)]
-    filters += ["min_lift"] * any(each[0] == "min_lift" for each in (asked.thresholds if asked else ()))
-    filters += ["min_length"] * (request.min_length > 1) + ["only"] * bool(request.only)
+def unmatched_lookup(workspace: Workspace, baskets: Baskets, keyword: str, lookup: Table) -> list[str]:
+    asked = query("association/advice/any_known_item", items=spelt_items(workspace, baskets), lookup=lookup)
     return (
-        f"Nothing that reaches {request.search.threshold} passes {' and '.join(f'`{name}`' for name in filters)}. "
-        f"Loosen that{', or lower the threshold' * (request.search.threshold != Threshold())}."
+        [] if workspace.fetch(asked) else [f"No item of the baskets is in the first column of `{keyword}`."]
     )
 
 
-def _why_no_itemsets(apriori: Apriori, size: int) -> str:
+def ties(workspace: Workspace, answers: Relation, top: int) -> list[str]:
+    (extra,) = workspace.fetch_row(query("association/advice/count_ties", top=top, rows=answers))
+    return [f"Beyond `top={top}`, ties for the last place add {counted(int(extra), 'row')}."] if extra else []
+
+
+def why_nothing(
+    workspace: Workspace, found: Found, threshold: Threshold, selection: Selection, constraints: Constraints
+) -> str:
+    itemsets, rules, floors = found.itemsets, found.rules, selection.rules.floors if selection.rules else []
+    size = 2 if rules or selection.min_length > 1 else 1
+    if not constraints.given and sum(bool(level.count) for level in itemsets.levels) < size:
+        return _why_no_itemsets(workspace, itemsets.baskets, itemsets.search, size)
+    if rules and not rules.confident:
+        loosest = within_budget(
+            find_rules(workspace, itemsets, RuleSearch(Fraction(0), 1, _NO_LIMIT), constraints)
+        )
+        if best := _best(workspace, loosest.rows, "confidence"):
+            return _too_high("min_confidence", rules.search.min_confidence, best[0])
+    for keyword, name, least in floors:
+        if rules and (best := _best(workspace, rules.rows, name)) and best[0] < least:
+            return _too_high(keyword, least, best[0])
+    is_set = {
+        "min_interest": any(each.keyword == "min_interest" for each in floors),
+        "max_p": selection.rules and selection.rules.max_p is not None,
+        "having": selection.having is not None,
+        "min_lift": any(each.keyword == "min_lift" for each in floors),
+        "min_length": selection.min_length > 1,
+        "only": selection.only,
+    }
+    filters = " and ".join(f"`{name}`" for name in (*constraints.given, *filter(is_set.get, is_set)))
+    lower = ", or lower the threshold" * (threshold != Threshold())
+    return f"Nothing that reaches {threshold} passes {filters}. Loosen that{lower}."
+
+
+def _why_no_itemsets(workspace: Workspace, baskets: Baskets, search: Search, size: int) -> str:
     """Lower the threshold until an itemset of this size appears, or looking for one would cost too much."""
-    workspace, baskets, asked = apriori.workspace, apriori.baskets, apriori.search.threshold
+    asked = search.threshold
     nothing = f"No {'item' if size == 1 else 'pair of items'} reaches {asked}"
 
-    def found_at(threshold: Threshold, max_pairs: int) -> Table | None:
-        search = Search(
-            threshold, size, sys.maxsize // 8, related=apriori.search.related, max_pairs=max_pairs
-        )
-        levels = Apriori(workspace, baskets, search).levels
-        return levels[-1].itemsets if len(levels) == size and levels[-1].count else None
+    def found_at(threshold: Threshold, max_pairs: int) -> Table | OverBudget | None:
+        lower = Search(threshold, size, _NO_LIMIT, related=search.related, max_pairs=max_pairs)
+        found = find_itemsets(workspace, baskets, lower)
+        if isinstance(found, OverBudget):
+            return found
+        return next((level.itemsets for level in found.levels if level.size == size and level.count), None)
 
     # Pairs that occur once can be far too many to list, and make no rule worth having.
     threshold, floor = asked, size
     while threshold.count > floor or threshold.share * baskets.count > floor:
         threshold = threshold.lowered(4, floor)
-        try:
-            if itemsets := found_at(threshold, _PAIRS + _PAIRS_PER_ROW * baskets.rows_read):
-                return f"{nothing}. {_threshold_for_the_best(apriori, itemsets, size)}"
-        except BudgetError:
-            return (
-                f"{nothing} in {counted(baskets.count, 'basket')}, and they are too long to look for the commonest. "
-                "Mine fewer items, such as with `allow`, at a lower threshold."
-            )
-    with suppress(BudgetError):  # too many pairs are some
-        if not found_at(Threshold(), _PAIRS // 100):
-            return f"No basket holds two {'unrelated ' * bool(apriori.search.related)}items."
+        match found_at(threshold, _PAIRS + _PAIRS_PER_ROW * baskets.reading.rows):
+            case Table() as itemsets:
+                return f"{nothing}. {_threshold_for_the_best(workspace, baskets, asked, itemsets, size)}"
+            case OverBudget():
+                return (
+                    f"{nothing} in {counted(baskets.count, 'basket')}, and they are too long to look for "
+                    "the commonest. Mine fewer items, such as with `allow`, at a lower threshold."
+                )
+    if found_at(Threshold(), _PAIRS // 100) is None:  # too many pairs are some
+        return f"No basket holds two {'unrelated ' * bool(search.related)}items."
     alone = " and no `min_support`" * bool(asked.share)
     return (
         f"{nothing}, and none is in two baskets. With `max_length=2`{alone}, `min_count=1` would find them."
     )
 
 
-def _threshold_for_the_best(apriori: Apriori, itemsets: Table, size: int) -> str:
-    asked = apriori.search.threshold
+def _threshold_for_the_best(
+    workspace: Workspace, baskets: Baskets, asked: Threshold, itemsets: Table, size: int
+) -> str:
     score = sql("i.count / g.baskets" if asked.share else "i.count")
-    best = query(
-        "association/advice/best_support", itemsets=itemsets, groups=apriori.baskets.groups, score=score
-    )
-    count, total, ties = apriori.workspace.fetch_row(best)
+    best = query("association/advice/best_support", itemsets=itemsets, groups=baskets.groups, score=score)
+    count, total, tied = workspace.fetch_row(best)
     share = Fraction(count, total)
     remedies = [f"`min_support={_rounded_down(share)}`"] * (share < asked.share)
     remedy = " and ".join(remedies + [f"`min_count={count}`"] * (count < asked.count))
-    short = f"with `max_length={size}`, " * (ties > _FEW_TIES)
+    short = f"with `max_length={size}`, " * (tied > _FEW_TIES)
     return f"The commonest is in {count:,} of {total:,} baskets, so {short}{remedy} would find it."
 
 

@@ -1,10 +1,8 @@
 """Which baskets hold which of some given itemsets: a walk down a trie of the itemsets, one join a level."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
-from sqlmine.engines.queries import Query, Table, inline, query, union_all
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
 from sqlmine.sources.baskets.coding import Baskets
@@ -20,24 +18,16 @@ class Matches:
     holders: Query
     #: (set_id, code), for each item of a set.
     elements: Table
-    #: (basket_id, codes), without repeats.
-    baskets: Table
 
 
-def match(workspace: Workspace, baskets: Baskets, sets: Table | Query) -> Matches:
+def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
     """`sets` has the columns set_id, group_id and items. The baskets must be keyed."""
     text = binary_text(items_of(workspace.describe(sets), "items"))
-    elements = workspace.store(
-        query(
-            "association/matching/list_elements", sets=sets, items=spelt_items(workspace, baskets), text=text
-        )
-    )
-    rows = workspace.store(
-        inline("baskets", "SELECT basket_id, LIST_DISTINCT(codes) AS codes FROM $t", t=baskets.rows)
-    )
+    items = spelt_items(workspace, baskets)
+    elements = workspace.store(query("association/matching/list_elements", sets=sets, items=items, text=text))
     (longest,) = workspace.fetch_row(inline("longest", "SELECT COALESCE(MAX(size), 1) FROM $t", t=elements))
-    paths: Table | Query = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
-    reached: Table | Query = inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=rows)
+    paths: Relation = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
+    reached: Relation = inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=baskets.rows)
     nodes, holders = [], []
     for position in range(1, longest + 1):
         log.info("Matching item %d of %d", position, longest)
@@ -45,15 +35,12 @@ def match(workspace: Workspace, baskets: Baskets, sets: Table | Query) -> Matche
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
         reached = workspace.store(
-            query("association/matching/descend", reached=reached, baskets=rows, paths=paths)
+            query("association/matching/descend", reached=reached, baskets=baskets.rows, paths=paths)
         )
-        nodes.append(
-            inline(
-                "nodes", "SELECT set_id, node_id FROM $paths WHERE size = $size", paths=paths, size=position
-            )
-        )
+        template = "SELECT set_id, node_id FROM $paths WHERE size = $size"
+        nodes.append(inline("nodes", template, paths=paths, size=position))
         holders.append(reached)
-    return Matches(union_all(nodes), union_all(holders), elements, rows)
+    return Matches(union_all(nodes), union_all(holders), elements)
 
 
 def spelt_items(workspace: Workspace, baskets: Baskets) -> Query:

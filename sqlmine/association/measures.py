@@ -5,7 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from sqlmine.engines.queries import Node, bounded, column, cross_multiplied, named, sql
+from sqlmine.engines.expressions import column, named
+from sqlmine.engines.queries import Sql, sql
+from sqlmine.engines.ratios import bounded, cross_multiplied
 
 COUNTS = ("count", "lhs_count", "rhs_count", "baskets")
 _RATIO = "CAST({above} AS DOUBLE) / NULLIF({below}, 0)"
@@ -60,27 +62,27 @@ class Least(NamedTuple):
         return cls(float(bounded(threshold)), *bounded(on_ratio).as_integer_ratio())
 
 
-def _spelt(name: str, template: str, reverse: bool = False) -> Node:
+def _spelt(name: str, template: str, reverse: bool = False) -> Sql:
     a, b = ("rhs_count", "lhs_count") if reverse else ("lhs_count", "rhs_count")
     sides = {"a": a, "b": b, "d": "count * baskets - lhs_count * rhs_count"}
     above, below = (term.format(**sides) for term in MEASURES[name][:2])
     return sql(template.format(above=above, below=below, **sides))
 
 
-def measure(name: str) -> Node:
+def measure(name: str) -> Sql:
     return _spelt(name, MEASURES[name].value)
 
 
-def all_measures() -> list[Node]:
+def all_measures() -> list[Sql]:
     return [named(measure(name), name) for name in MEASURES]
 
 
-def ranking(name: str) -> Node:
+def ranking(name: str) -> Sql:
     """What to sort by for a column. Equal measures tie, which their rounded roots may not."""
     return _spelt(name, _RATIO) if name in MEASURES and MEASURES[name].power > 1 else column(name)
 
 
-def reaches(name: str, least: Fraction | Least, *, reverse: bool = False, is_stored: bool = False) -> Node:
+def reaches(name: str, least: Fraction | Least, *, reverse: bool = False, is_stored: bool = False) -> Sql:
     """Doubles decide, but for a near tie, which is settled in integers.
 
     With `reverse`, for the rule B => A. `is_stored` says that the rows have a column for the measure of A => B.

@@ -1,134 +1,95 @@
-"""One run from end to end: read the baskets, search, select, and stage the tables."""
+"""One run from end to end: baskets, then itemsets, then rules, then selection, then the tables."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from sqlmine.association.advice import why_nothing
-from sqlmine.association.itemsets.apriori import Apriori
+from sqlmine.association.advice import ties, unmatched_lookup, why_nothing
+from sqlmine.association.constraints import Constraints
 from sqlmine.association.itemsets.explosions import refuse_an_explosion
-from sqlmine.association.matching import spelt_items
+from sqlmine.association.itemsets.finding import find_itemsets
 from sqlmine.association.request import Request
-from sqlmine.association.search import HIGH_HALF
-from sqlmine.association.selection.filters import (
-    ITEMSET_COLUMNS,
-    P_COLUMNS,
-    RULE_COLUMNS,
-    Found,
-    Selection,
-    with_groups,
-)
+from sqlmine.association.rules.generation import find_rules
+from sqlmine.association.search import OverBudget, RuleSearch, Search, within_budget
+from sqlmine.association.selection.filters import Found, select_answers
+from sqlmine.association.selection.options import checked_having
+from sqlmine.association.selection.sums import with_sums
 from sqlmine.association.selection.top import seek_threshold
-from sqlmine.engines.queries import Query, Table, columns, inline, query, select_all, union_all
+from sqlmine.association.tables import stage_tables
+from sqlmine.engines.queries import Table, select_all
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError, counted
-from sqlmine.results.result import Run
+from sqlmine.errors import SqlmineError
+from sqlmine.packings.two_counts import TWO_COUNTS
+from sqlmine.results.job import AnyResult, Job
 from sqlmine.sources.baskets.coding import Baskets, gather_baskets
 from sqlmine.sources.baskets.lookups import read_hierarchy, read_names, with_categories
 from sqlmine.sources.baskets.shapes import open_lines
-from sqlmine.sources.columns import refuse_collisions
-
-_OUR_COLUMNS = {
-    *ITEMSET_COLUMNS,
-    *RULE_COLUMNS,
-    *P_COLUMNS,
-    "joined",
-    "pruned",
-    "counted",
-    "frequent",
-    "fate",
-}
 
 
-def mine(workspace: Workspace, request: Request, run: Run) -> tuple[Baskets, Table]:
-    """Returns the baskets, and the staged table of answers."""
-    given = request.given
-    lines = open_lines(workspace, request.given["source"], request.layout)
-    names = None if given.get("names") is None else read_names(workspace, given["names"])
-    hierarchy = None if given["hierarchy"] is None else read_hierarchy(workspace, given["hierarchy"], lines)
+class Mined(NamedTuple):
+    baskets: Baskets
+    #: The staged rules and itemsets, by key.
+    tables: dict[str, Table]
+    notes: list[str]
+
+    def publish(self, job: Job, result: type[AnyResult], **more: object) -> AnyResult:
+        sizes = {key: job.workspace.size(table) for key, table in self.tables.items()}
+        summary = {**self.baskets.summary, **sizes, **more}
+        return job.publish(result, self.baskets.reading, summary, self.notes, by=self.baskets.lines.by_names)
+
+
+def mine(workspace: Workspace, request: Request) -> Mined:
+    selection = request.selection
+    lines = open_lines(workspace, request.source, request.layout)
+    names = None if request.names is None else read_names(workspace, request.names)
+    hierarchy = None if request.hierarchy is None else read_hierarchy(workspace, request.hierarchy, lines)
     if hierarchy:
         lines = with_categories(workspace, lines, hierarchy.categories)
         workspace.stage("hierarchy", select_all(hierarchy.categories))
-    selection = Selection(workspace, request, lines, names)
-    refuse_collisions(lines.by, {*_OUR_COLUMNS, *map(str.lower, selection.columns)})
-    constraints = selection.constraints
+    constraints = Constraints(workspace, lines, *request.constraints)
+    having = checked_having(selection, lines, workspace.dialect)
     baskets = gather_baskets(workspace, lines, is_usable=constraints.is_usable, marks=constraints.marks())
+    search = replace(
+        request.search, required=constraints.required, related=hierarchy.related if hierarchy else None
+    )
+    _refuse_if_hopeless(workspace, baskets, search, request, constraints)
+    notes = constraints.unmatched(baskets.items)
+    notes += unmatched_lookup(workspace, baskets, "hierarchy", hierarchy.categories) if hierarchy else []
+    notes += unmatched_lookup(workspace, baskets, "names", names) if names else []
+
+    def find(search: Search, rule_search: RuleSearch | None) -> Found | OverBudget:
+        itemsets = find_itemsets(workspace, baskets, search)
+        if isinstance(itemsets, OverBudget):
+            return itemsets
+        rules = find_rules(workspace, itemsets, rule_search, constraints, names) if rule_search else None
+        if isinstance(rules, OverBudget):
+            return rules
+        return select_answers(workspace, itemsets, rules, selection, having)
+
+    found = within_budget(
+        seek_threshold(workspace, baskets, search, request.rule_search, selection.top, find)
+        if selection.top and selection.seeks_threshold
+        else find(search, request.rule_search)
+    )
+    lacks_sums = lines.sums and not having.needs_sums
+    answers = with_sums(workspace, found.itemsets, found.answers) if lacks_sums else found.answers
+    tables = stage_tables(workspace, found, answers, selection)
+    if not workspace.size(tables["rules" if found.rules else "itemsets"]):
+        notes.append(why_nothing(workspace, found, request.search.threshold, selection, constraints))
+    elif selection.top:
+        notes += ties(workspace, found.answers, selection.top)
+    return Mined(baskets, tables, notes)
+
+
+def _refuse_if_hopeless(
+    workspace: Workspace, baskets: Baskets, search: Search, request: Request, constraints: Constraints
+) -> None:
     baskets.refuse_if_empty(workspace)
-    if not (constraints.required or hierarchy):
-        refuse_an_explosion(workspace, baskets, request, all_rules=not constraints.keywords)
-    if constraints.required and baskets.count >= HIGH_HALF:
+    if search.required and baskets.count >= TWO_COUNTS.unit:
         raise SqlmineError(
-            f"Required items work with fewer than {HIGH_HALF:,} baskets. Use `having` instead."
+            f"Required items work with fewer than {TWO_COUNTS.unit:,} baskets. Use `having` instead."
         )
-    run.notes += constraints.unmatched(baskets.items)
-    for keyword, lookup in (("hierarchy", hierarchy and hierarchy.categories), ("names", names)):
-        if lookup and not _has_any_item(workspace, baskets, lookup):
-            run.notes.append(f"No item of the baskets is in the first column of `{keyword}`.")
-
-    def search(asked: Request) -> Found:
-        narrowed = replace(
-            asked.search, required=constraints.required, related=hierarchy.related if hierarchy else None
+    if not (search.required or search.related):
+        shortest = max(request.selection.min_length, 2 if request.rule_search else 1)
+        refuse_an_explosion(
+            workspace, baskets, search, None if constraints.given else request.rule_search, shortest
         )
-        return selection.apply(Apriori(workspace, baskets, narrowed), asked)
-
-    found = (
-        seek_threshold(workspace, baskets, request, search) if request.seeks_threshold else search(request)
-    )
-    baskets.record(run)
-    answers = _stage(workspace, request, found, selection.columns, run)
-    if not workspace.size(answers):
-        run.notes.append(why_nothing(found, request, constraints))
-    elif request.top:
-        run.notes += _ties(workspace, found, request.top)
-    return baskets, answers
-
-
-def _has_any_item(workspace: Workspace, baskets: Baskets, lookup: Table) -> bool:
-    template = "SELECT 1 FROM $items AS i JOIN $lookup AS l ON l.item = i.text LIMIT 1"
-    return bool(
-        workspace.fetch(inline("lookup", template, items=spelt_items(workspace, baskets), lookup=lookup))
-    )
-
-
-def _stage(workspace: Workspace, request: Request, found: Found, own_columns: list[str], run: Run) -> Table:
-    apriori, baskets = found.apriori, found.apriori.baskets
-
-    def stage(key: str, rows: Table | Query, names: Sequence[str]) -> Table:
-        outputs = columns([*(each.name for each in baskets.lines.by), *names])
-        table = workspace.stage(
-            key, inline(key, "SELECT $outputs FROM $rows AS r", outputs=outputs, rows=rows)
-        )
-        run.summary[key] = workspace.size(table)
-        return table
-
-    answers = stage("rules" if request.rules else "itemsets", found.answers, own_columns)
-    if request.rules:
-        template = "SELECT i.* FROM $itemsets AS i SEMI JOIN $rules AS r ON r.itemset_id = i.itemset_id"
-        itemsets = (
-            inline("itemsets", template, itemsets=found.itemsets, rules=answers)
-            if request.top
-            else found.itemsets
-        )
-        stage("itemsets", with_groups(baskets, itemsets, ITEMSET_COLUMNS), ITEMSET_COLUMNS)
-    groups: dict[str, Any] = {"groups": baskets.groups, "by": baskets.group_columns()}
-    levels = {
-        "itemsets": apriori.itemsets(),
-        "candidates": apriori.candidates(),
-        "max_length": len(apriori.levels),
-    }
-    workspace.stage("levels", query("association/itemsets/levels", **levels, **groups))
-    if request.search.trace:
-        workspace.stage(
-            "trace", query("association/itemsets/trace", trace=union_all(apriori.traces), **groups)
-        )
-    return answers
-
-
-def _ties(workspace: Workspace, found: Found, top: int) -> list[str]:
-    template = (
-        "SELECT SUM(GREATEST(n - $top, 0)) FROM (SELECT COUNT(*) AS n FROM $rows GROUP BY sqlmine_group) AS g"
-    )
-    (extra,) = workspace.fetch_row(inline("ties", template, top=top, rows=found.answers))
-    return [f"Beyond `top={top}`, ties for the last place add {counted(int(extra), 'row')}."] if extra else []

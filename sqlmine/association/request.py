@@ -1,101 +1,80 @@
-"""The keywords of `frequent_itemsets` and `association_rules`, checked before any work starts."""
+"""The keywords of one run, checked before any work starts, and divided among its steps."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
+from dataclasses import dataclass, replace
 
-from sqlmine.arguments import exact, one_of, optional_whole, whole
+from sqlmine.arguments import exact, one_of
+from sqlmine.association.constraints import ItemLists
+from sqlmine.association.keywords import ItemsetsCall, RulesCall
 from sqlmine.association.measures import MEASURES
-from sqlmine.association.rules.generation import RuleSearch
-from sqlmine.association.rules.significance import CORRECTIONS
-from sqlmine.association.search import Search, Threshold
+from sqlmine.association.search import RuleSearch, Search, Threshold
+from sqlmine.association.selection.options import Floor, RuleFilters, Selection
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.shapes import BasketColumns
-
-#: When a frequent superset takes an itemset's place.
-ABSORBS = {"closed": "superset.count = subset.count", "maximal": "TRUE"}
-
-
-@dataclass(frozen=True)
-class RuleRequest:
-    search: RuleSearch
-    #: The least value of some measures, beside confidence.
-    thresholds: list[tuple[str, str, Fraction]]
-    prune: bool
-    correction: str | None
-    max_p: Fraction | None
-
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> RuleRequest:
-        search = RuleSearch(
-            exact("min_confidence", given["min_confidence"], most=1),
-            optional_whole("max_rhs", given["max_rhs"]),
-            whole("max_rules", given["max_rules"]),
-        )
-        interest = one_of("interest", given["interest"], MEASURES)
-        thresholds = [("min_lift", "lift", lift)] if (lift := exact("min_lift", given["min_lift"])) else []
-        if given["min_interest"] is not None:
-            thresholds.append(
-                ("min_interest", interest, exact("min_interest", given["min_interest"], least=-1))
-            )
-        max_p = None if given["max_p"] is None else exact("max_p", given["max_p"], most=1)
-        correction = one_of("correction", given["correction"], CORRECTIONS)
-        return cls(
-            search,
-            thresholds,
-            given["prune"],
-            correction if given["p_values"] or max_p is not None else None,
-            max_p,
-        )
 
 
 @dataclass(frozen=True)
 class Request:
-    given: Mapping[str, Any]
+    source: object
     layout: BasketColumns
+    hierarchy: object
+    names: object
+    #: For the whole itemset, the left side and the right side.
+    constraints: tuple[ItemLists, ItemLists, ItemLists]
     search: Search
-    min_length: int
-    only: str | None
-    top: int | None
-    rank_by: str
-    #: Whether the support threshold is to be found, and the one in `search` is only a floor.
-    seeks_threshold: bool
-    rules: RuleRequest | None
+    rule_search: RuleSearch | None
+    selection: Selection
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Request:
-        rules = RuleRequest.of(given) if "min_confidence" in given else None
-        only = given["only"] and one_of("only", given["only"], ABSORBS)
-        top, rank_by = optional_whole("top", given["top"]), given["rank_by"]
-        # Being maximal, and the number of tests, mean something only at a stated threshold.
-        seeks = (
-            bool(top)
-            and rank_by in ("support", "count")
-            and only != "maximal"
-            and not (rules and rules.correction)
-        )
-        is_free = seeks and given["min_support"] is None and given["min_count"] is None
-        search = Search(
-            Threshold() if is_free else Threshold.of(given["min_support"], given["min_count"]),
-            optional_whole("max_length", given["max_length"], least=2 if rules else 1),
-            whole("max_itemsets", given["max_itemsets"]),
-            given["trace"],
-            max_rules=rules.search.max_rules if rules else None,
-        )
-        min_length = whole("min_length", given["min_length"])
-        if min_length > (search.max_length or min_length):
+    def for_itemsets(cls, call: ItemsetsCall, rule_filters: RuleFilters | None = None) -> Request:
+        if call.min_length > (call.max_length or call.min_length):
             raise SqlmineError("`min_length` must not be above `max_length`.")
-        return cls(given, BasketColumns.of(given), search, min_length, only, top, rank_by, seeks, rules)
+        selection = Selection(call.min_length, call.only, call.having, call.top, call.rank_by, rule_filters)
+        is_free = selection.seeks_threshold and call.min_support is None and call.min_count is None
+        threshold = Threshold() if is_free else Threshold.of(call.min_support, call.min_count)
+        return cls(
+            source=call.source,
+            layout=BasketColumns.of(call, call.by, call.sums),
+            hierarchy=call.hierarchy,
+            names=None,
+            constraints=(ItemLists.of("", call.allow, call.require, call.forbid), ItemLists(), ItemLists()),
+            search=Search(threshold, call.max_length, call.max_itemsets, call.trace),
+            rule_search=None,
+            selection=selection,
+        )
+
+    @classmethod
+    def for_rules(cls, call: RulesCall) -> Request:
+        itemsets = cls.for_itemsets(call, _rule_filters(call))
+        lhs = ItemLists.of("lhs_", call.lhs_allow, call.lhs_require, call.lhs_forbid)
+        rhs = ItemLists.of("rhs_", call.rhs_allow, call.rhs_require, call.rhs_forbid)
+        return replace(
+            itemsets,
+            names=call.names,
+            constraints=(itemsets.constraints[0], lhs, rhs),
+            search=replace(itemsets.search, max_rules=call.max_rules),
+            rule_search=RuleSearch(
+                exact("min_confidence", call.min_confidence, most=1), call.max_rhs, call.max_rules
+            ),
+        )
 
     @property
-    def keys(self) -> list[str]:
-        """The tables that it publishes."""
+    def tables(self) -> list[str]:
         optional = {
             "trace": self.search.trace,
-            "rules": self.rules,
-            "hierarchy": self.given["hierarchy"] is not None,
+            "rules": self.rule_search,
+            "hierarchy": self.hierarchy is not None,
         }
-        return ["itemsets", "levels", "run", *(key for key, is_wanted in optional.items() if is_wanted)]
+        return ["itemsets", "levels", *(key for key, is_wanted in optional.items() if is_wanted)]
+
+
+def _rule_filters(call: RulesCall) -> RuleFilters:
+    interest, lift = one_of("interest", call.interest, MEASURES), exact("min_lift", call.min_lift)
+    floors = [Floor("min_lift", "lift", lift)] if lift else []
+    if call.min_interest is not None:
+        floors.append(Floor("min_interest", interest, exact("min_interest", call.min_interest, least=-1)))
+    max_p = None if call.max_p is None else exact("max_p", call.max_p, most=1)
+    return RuleFilters(
+        floors, call.prune, call.correction if call.p_values or max_p is not None else None, max_p
+    )

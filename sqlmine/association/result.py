@@ -2,69 +2,50 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
-from sqlglot import exp
-
-from sqlmine.arguments import one_of, whole
+from sqlmine.arguments import one_of
+from sqlmine.association.keywords import RecommendCall, RecountCall
 from sqlmine.association.measures import MEASURES
 from sqlmine.association.new_baskets.familiarity import absent_groups, unfamiliar_items
-from sqlmine.association.new_baskets.reading import read_again, recommendations, recounted
+from sqlmine.association.new_baskets.reading import read_again
+from sqlmine.association.new_baskets.recommending import recommendations
+from sqlmine.association.new_baskets.recounting import recounted
 from sqlmine.engines.base import Row
-from sqlmine.engines.publishing import WHOLE
-from sqlmine.engines.queries import Node, column, sql
+from sqlmine.engines.queries import sql
 from sqlmine.errors import counted
+from sqlmine.results.handle import TableAsFrame
+from sqlmine.results.job import start
 from sqlmine.results.output import Output
-from sqlmine.results.result import Result, Run, recorded
-
-if TYPE_CHECKING:
-    import pandas as pd
+from sqlmine.results.result import Result
 
 
 class FrequentItemsets(Result):
     main = "itemsets"
     headline: ClassVar[tuple[str, ...]] = ("items", "size", "count", "support")
     orders: ClassVar = {
-        "itemsets": "count DESC, size, items",
-        "levels": "size",
-        "trace": "size, items",
-        "sweep": "setting_id",
-        "rules": "lift DESC, count DESC, confidence DESC, lhs, rhs",
+        "itemsets": ["-count", "size", "items"],
+        "levels": ["size"],
+        "trace": ["size", "items"],
+        "sweep": ["setting_id"],
+        "rules": ["-lift", "-count", "-confidence", "lhs", "rhs"],
     }
+    itemsets = TableAsFrame()
+    levels = TableAsFrame()
+    trace = TableAsFrame()
 
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
         """With the sums and the measure of interest."""
-        header, given = [each.name for each in self.describe(self.main)], self.run.parameters
-        interest = given["interest"] if "min_interest" in given else ""
-        wanted = {
-            *self.by,
-            *self.headline,
-            "p_adjusted",
-            given.get("rank_by"),
-            interest if self.headline else "",
-        }
-        shown = [name for name in header if not self.headline or name in wanted or "_of_" in name]
-        return self.rows(self.main, limit, tuple(shown))
+        given = self.run.parameters
+        wanted = {*self.by, *self.headline, "p_adjusted", given.get("rank_by")}
+        wanted |= {given["interest"]} if "min_interest" in given else set()
+        shown = [each.name for each in self.describe(self.main) if each.name in wanted or "_of_" in each.name]
+        return self.rows(self.main, limit, shown)
 
-    def order(self, key: str) -> list[Node]:
-        ranked = (
-            [exp.Ordered(this=column(self.run.parameters["rank_by"]), desc=True, nulls_first=False)]
-            if "top" in self.run.parameters
-            else []
-        )
-        return [*(ranked if key == self.main else []), *super().order(key)]
-
-    @property
-    def itemsets(self) -> pd.DataFrame:
-        return self.table("itemsets")
-
-    @property
-    def levels(self) -> pd.DataFrame:
-        return self.table("levels")
-
-    @property
-    def trace(self) -> pd.DataFrame:
-        return self.table("trace")
+    def _order(self, key: str) -> Sequence[str]:
+        is_ranked = key == self.main and "top" in self.run.parameters
+        return [*([f"-{self.run.parameters['rank_by']}"] if is_ranked else []), *super()._order(key)]
 
     def title(self) -> str:
         summary = self.run.summary
@@ -76,62 +57,55 @@ class FrequentItemsets(Result):
 class AssociationRules(FrequentItemsets):
     main = "rules"
     headline: ClassVar[tuple[str, ...]] = ("rule", "count", "support", "confidence", "lift")
-
-    @property
-    def rules(self) -> pd.DataFrame:
-        return self.table("rules")
+    rules = TableAsFrame()
 
     def recommend(
         self,
         source: object,
         *,
         into: str | None = None,
-        top: int = 5,
-        rank_by: str = "confidence",
+        top: int = RecommendCall.top,
+        rank_by: str = RecommendCall.rank_by,
         **layout: Any,
     ) -> Output:
         """Write the `top` items for each basket that it does not hold yet, each with its best rule.
 
         `layout` takes `basket`, `item`, `columns`, `exclude` and `shape`. Left out, they are as when mining.
         """
-        top, rank_by = whole("top", top), one_of("rank_by", rank_by, MEASURES)
-        with self.workspace(into, [WHOLE]) as workspace:
-            baskets, rules, notes = read_again(workspace, self, source, layout)
-            notes += unfamiliar_items(workspace, baskets, rules, sql("lhs"))
-            rows = recommendations(workspace, baskets, rules, list(self.by), top, rank_by)
-            return Output.publish(workspace, rows, baskets.rows_skipped, notes)
+        call = RecommendCall.of("recommend", source, con=self, into=into, top=top, rank_by=rank_by, **layout)
+        one_of("rank_by", rank_by, MEASURES)
+        with start("recommend", call) as job:
+            baskets, rules, notes = read_again(job.workspace, self, call)
+            notes += unfamiliar_items(job.workspace, baskets, rules, sql("lhs"))
+            rows = recommendations(job.workspace, baskets, rules, self.by, call.top, rank_by)
+            return job.publish_rows(rows, baskets.reading.skipped, notes)
 
     def evaluate(self, source: object, *, into: str | None = None, **layout: Any) -> RecountedRules:
         """Count the rules in other baskets, beside their old measures. `layout` is as for `recommend`."""
-        run = Run(
-            "evaluate_rules", recorded({"into": into, "model": self.run.parameters.get("into"), **layout})
-        )
-        with self.workspace(into, ["rules", "run"]) as workspace:
-            baskets, rules, notes = read_again(workspace, self, source, layout)
+        call = RecountCall.of("evaluate", source, con=self, into=into, **layout)
+        with start("evaluate_rules", call, ["rules"]) as job:
+            workspace = job.workspace
+            baskets, rules, notes = read_again(workspace, self, call)
             baskets.refuse_if_empty(workspace)
             notes += unfamiliar_items(workspace, baskets, rules, sql("LIST_CONCAT(lhs, rhs)"))
-            run.notes = notes or absent_groups(workspace, rules)
-            staged = workspace.stage("rules", recounted(workspace, baskets, rules, list(self.by)))
-            baskets.record(run)
-            run.parameters["by"], run.summary["rules"] = self.by, workspace.size(staged)
-            return RecountedRules.publish(workspace, run)
+            notes = notes or absent_groups(workspace, rules)
+            staged = workspace.stage("rules", recounted(workspace, baskets, rules, self.by))
+            summary = {**baskets.summary, "rules": workspace.size(staged)}
+            model = self.run.parameters.get("into")
+            return job.publish(RecountedRules, baskets.reading, summary, notes, by=self.by, model=model)
 
     def title(self) -> str:
         rules, baskets = (counted(self.run.summary[f"{noun}s"], noun) for noun in ("rule", "basket"))
-        return (
-            f"The top {rules} in {baskets}"
-            if "top" in self.run.parameters
-            else f"{rules} from {super().title()}"
-        )
+        is_top = "top" in self.run.parameters
+        return f"The top {rules} in {baskets}" if is_top else f"{rules} from {super().title()}"
 
 
 class Sweep(AssociationRules):
     main = "sweep"
-    headline = ()
+    sweep = TableAsFrame()
 
-    @property
-    def sweep(self) -> pd.DataFrame:
-        return self.table("sweep")
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        return self.rows(self.main, limit)
 
     def title(self) -> str:
         return f"{counted(self.run.summary['settings'], 'setting')}; the loosest has {super().title()}"
@@ -140,11 +114,8 @@ class Sweep(AssociationRules):
 class RecountedRules(Result):
     main = "rules"
     headline = ("rule", "count", "old_confidence", "confidence", "old_lift", "lift")
-    orders: ClassVar = {"rules": "old_lift DESC, old_count DESC, old_confidence DESC, lhs, rhs"}
-
-    @property
-    def rules(self) -> pd.DataFrame:
-        return self.table("rules")
+    orders: ClassVar = {"rules": ["-old_lift", "-old_count", "-old_confidence", "lhs", "rhs"]}
+    rules = TableAsFrame()
 
     def title(self) -> str:
         summary = self.run.summary

@@ -1,16 +1,20 @@
-"""What Apriori is to look for: how often an itemset must occur, and with what."""
+"""What the searches for itemsets and for rules are to look for, and within what budget."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import comb
+from typing import NamedTuple, TypeVar
 
-from sqlmine.arguments import Number, exact, whole
-from sqlmine.engines.queries import Node, Table, column, node, sql
-from sqlmine.errors import SqlmineError
+from sqlmine.arguments import Number, exact
+from sqlmine.association.keywords import DEFAULT_SUPPORT
+from sqlmine.engines.expressions import column
+from sqlmine.engines.queries import Sql, Table, sql
+from sqlmine.errors import BudgetError, SqlmineError
+from sqlmine.packings.two_counts import ONE_COUNT, TWO_COUNTS, Counts
 
-DEFAULT_SUPPORT = Fraction(1, 100)
-HIGH_HALF = 2**31
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -22,10 +26,10 @@ class Threshold:
 
     @classmethod
     def of(cls, min_support: Number | None, min_count: int | None) -> Threshold:
-        count = 1 if min_count is None else whole("min_count", min_count)
+        count = min_count or 1
         if min_support is None and min_count is not None:
             return cls(count=count)
-        share = DEFAULT_SUPPORT if min_support is None else exact("min_support", min_support)
+        share = exact("min_support", DEFAULT_SUPPORT if min_support is None else min_support)
         if not 0 < share <= 1:
             raise SqlmineError(
                 f"`min_support` is a share of the baskets, above 0 and at most 1, not {min_support}. "
@@ -65,24 +69,34 @@ class Search:
     max_pairs: int | None = None
 
     @property
-    def units(self) -> int:
-        """To narrow the search, a count has the marked baskets in its high half, and all of them in its low half.
-
-        The threshold then tests the first, and the measures use the second.
-        """
-        return HIGH_HALF if self.required and not self.trace else 1
-
-    def weight(self) -> Node:
-        """What a basket `b` adds to a count."""
-        if self.units == 1:
-            return node(1)
-        return sql(
-            "CASE WHEN $is_marked THEN $both ELSE 1 END",
-            is_marked=has_marks("b", self.required),
-            both=self.units + 1,
-        )
+    def counts(self) -> Counts:
+        return TWO_COUNTS if self.required and not self.trace else ONE_COUNT
 
 
-def has_marks(table: str, marks: int, among: int = 0) -> Node:
+@dataclass(frozen=True)
+class RuleSearch:
+    min_confidence: Fraction
+    max_rhs: int | None
+    max_rules: int
+
+
+class OverBudget(NamedTuple):
+    """What a search returns if it outgrows its budget. That is an error only if the user asked for this search."""
+
+    message: str
+
+
+def within_budget(outcome: Outcome | OverBudget) -> Outcome:
+    if isinstance(outcome, OverBudget):
+        raise BudgetError(outcome.message)
+    return outcome
+
+
+def splits(size: int, max_rhs: int | None) -> int:
+    """How many rules an itemset can make."""
+    return sum(comb(size, right) for right in range(1, size)[:max_rhs])
+
+
+def has_marks(table: str, marks: int, among: int = 0) -> Sql:
     """Whether a row has all these marks, and no other of `among`."""
     return sql("($own & $among) = $marks", own=column("marks", table), among=among | marks, marks=marks)

@@ -4,26 +4,23 @@ It differs from the papers in two ways. Of the thresholds on one side of one att
 the beam, since its neighbours say the same. And a member that cannot beat the best rule so far is not extended.
 """
 
-from __future__ import annotations
-
 from collections import Counter
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import erfc, exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
 from sqlmine.classification.covering import Uncovered, cover
-from sqlmine.classification.model.conditions import Condition, Conjunction, covers, decoded, tidied
-from sqlmine.classification.model.rule_list import Draft, Rule, majority
-from sqlmine.engines.queries import Node, as_query, inline, query, sql, union_all
+from sqlmine.classification.keywords import Cn2Options
+from sqlmine.classification.model.conditions import Condition, Conjunction, covers, tidied
+from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
+from sqlmine.engines.expressions import case
+from sqlmine.engines.queries import Sql, inline, query, sql, union_all
 from sqlmine.engines.types import schema
 from sqlmine.progress import log as progress
 from sqlmine.sources.tables.cuts import PLACES, entropy
 from sqlmine.sources.tables.decision_table import DecisionTable
-from sqlmine.sources.tables.examples import UNIT
-
-QUALITIES = ("laplace", "entropy")
+from sqlmine.sources.tables.examples import UNIT, weigh_classes
 
 
 class _Complex(NamedTuple):
@@ -33,57 +30,42 @@ class _Complex(NamedTuple):
     counts: Counter[int]
 
 
-@dataclass(frozen=True)
-class Cn2:
-    ordered: bool
-    quality: str
-    beam_width: int
-    significance: Fraction
-    min_coverage: int | None
-    max_conditions: int | None
-    max_rules: int | None
-
-    def __call__(self, table: DecisionTable) -> Draft:
-        listed = inline(
-            "list_codes", "SELECT *, $codes AS codes FROM $rows", codes=table.codes(), rows=table.rows
-        )
-        everything = Uncovered(table.workspace, table.workspace.store(listed))
-        search = _BeamSearch(self, table)
-        labels = sorted(range(len(table.examples.classes)), key=table.examples.class_sizes.__getitem__)
-        learnt: list[tuple[Conjunction, int]] = []
-        for label in [None] if self.ordered else labels:
-            with everything.copy() as uncovered:
-                room = None if self.max_rules is None else self.max_rules - len(learnt)
-                for rule in cover(
-                    uncovered, partial(search.best_complex, uncovered, label), most=room, label=label
-                ):
-                    learnt.append((rule.conditions, majority(rule.counts) if label is None else label))
-                    progress.info("%d rules", len(learnt))
-        conditions = decoded(table, (conditions for conditions, _ in learnt))
-        rules = [Rule(rule, label) for rule, (_, label) in zip(conditions, learnt, strict=True)]
-        return Draft(rules, voting=None if self.ordered else "counts")
+def learn_cn2(table: DecisionTable, options: Cn2Options, significance: Fraction) -> Draft:
+    listed = inline(
+        "list_codes", "SELECT *, $codes AS codes FROM $rows", codes=table.codes(), rows=table.rows
+    )
+    everything = Uncovered(table.workspace, table.workspace.store(listed))
+    search = _BeamSearch(options, significance, table)
+    labels = sorted(range(len(table.examples.classes)), key=table.examples.class_sizes.__getitem__)
+    learnt: list[Rule] = []
+    for label in [None] if options.ordered else labels:
+        with everything.copy() as uncovered:
+            room = None if options.max_rules is None else options.max_rules - len(learnt)
+            for rule in cover(
+                uncovered, partial(search.best_complex, uncovered, label), most=room, label=label
+            ):
+                learnt.append(Rule(rule.conditions, majority(rule.counts) if label is None else label))
+                progress.info("%d rules", len(learnt))
+    return Draft(decoded(table, learnt), voting=None if options.ordered else "counts")
 
 
 class _BeamSearch:
-    def __init__(self, options: Cn2, table: DecisionTable) -> None:
+    def __init__(self, options: Cn2Options, significance: Fraction, table: DecisionTable) -> None:
         self._options, self._table = options, table
         weights = table.examples.class_weights
         self._shares = [weight / sum(weights) for weight in weights]
         self._priors = table.workspace.values(
             "priors", schema(label="INT", share="DOUBLE"), list(enumerate(self._shares))
         )
-        self._critical = chi_squared_quantile(float(options.significance), len(weights) - 1)
+        self._critical = chi_squared_quantile(float(significance), len(weights) - 1)
         self._least = (
             options.min_coverage * UNIT if options.min_coverage else max(2 * UNIT, sum(weights) // 1000)
         )
-        self._is_ordered = as_query("is_ordered", table.is_ordered())
+        self._is_ordered = table.is_ordered()
 
     def best_complex(self, uncovered: Uncovered, label: int | None) -> _Complex | None:
         """The best significant conjunction, for one class or for any, that beats having no conditions."""
-        counts = Counter(
-            self._table.workspace.engine.lookup(query("classification/count_classes", rows=uncovered.rows))
-        )
-        best = _Complex((), counts)
+        best = _Complex((), weigh_classes(self._table.workspace, uncovered.rows))
         beam, rank = [best], partial(self._rank, label)
         while beam := [member for member in beam if self._is_promising(member, best, label)]:
             extensions = sorted(self._specialise(beam, uncovered, label), key=rank, reverse=True)
@@ -102,15 +84,11 @@ class _BeamSearch:
             (hits + UNIT) / (of.counts.total() + len(self._shares) * UNIT), PLACES
         ), of.counts.total()
 
-    def _quality(self, label: int | None) -> Node:
+    def _quality(self, label: int | None) -> Sql:
         """`_rank` for the shortlist, over a row `s` for each class."""
         if self._options.quality == "entropy":
             return sql("SUM(s.n * LN(CAST(s.n AS DOUBLE))) / SUM(s.n) - LN(CAST(SUM(s.n) AS DOUBLE))")
-        hits = (
-            sql("s.n")
-            if label is None
-            else sql("CASE WHEN s.label = $label THEN s.n ELSE 0 END", label=label)
-        )
+        hits = sql("s.n") if label is None else case([(sql("s.label = $label", label=label), sql("s.n"))], 0)
         return sql("(MAX($hits) + $one) / (SUM(s.n) + $k)", hits=hits, one=UNIT, k=len(self._shares) * UNIT)
 
     def _is_promising(self, member: _Complex, best: _Complex, label: int | None) -> bool:

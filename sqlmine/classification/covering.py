@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
 from sqlmine.classification.model.conditions import Conjunction, covers
-from sqlmine.engines.queries import Query, Table, chained, fails, inline, select_all
+from sqlmine.engines.expressions import all_of, fails
+from sqlmine.engines.queries import Sql, Table, select_all, sql, where
 from sqlmine.engines.workspace import Workspace
 
 # Removed rules pile up in a WHERE clause until they have this many conditions; then the rows are stored anew.
@@ -19,7 +20,7 @@ class Uncovered:
     def __init__(self, workspace: Workspace, rows: Table) -> None:
         self.workspace, self._stored = workspace, rows
         self._is_ours = False
-        self._pending: list[tuple[Query, int]] = []
+        self._pending: list[tuple[Sql, int]] = []
         self.rows = select_all(rows)
 
     def copy(self) -> Uncovered:
@@ -32,12 +33,10 @@ class Uncovered:
         """Remove the rows that a rule covers, or only those of one class."""
         taken = covers(conditions)
         if label is not None:
-            taken = inline("covers", "label = $label AND $covers", label=label, covers=taken)
+            taken = sql("label = $label AND $covers", label=label, covers=taken)
         self._pending.append((fails(taken), len(conditions)))
-        is_left = chained("is_left", " AND ", "$part", [test for test, _ in self._pending])
-        self.rows = inline(
-            "remove_covered", "SELECT * FROM $rows WHERE $is_left", rows=self._stored, is_left=is_left
-        )
+        is_left = all_of(test for test, _ in self._pending)
+        self.rows = where("remove_covered", self._stored, is_left)
         if sum(length for _, length in self._pending) > _MOST_PENDING_CONDITIONS:
             stored = self.workspace.store(self.rows)
             self.__exit__(None)

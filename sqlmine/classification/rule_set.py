@@ -1,32 +1,52 @@
 """Turn the rules that a user wrote into a model, with or without rows to count them on."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sqlmine.arguments import names
 from sqlmine.classification.c45.learner import simplified
-from sqlmine.classification.fitting import publish
+from sqlmine.classification.fitting import publish_draft
+from sqlmine.classification.keywords import RuleSetCall, SimplifyOptions
 from sqlmine.classification.model.conditions import tidied
 from sqlmine.classification.model.domains import Observed
-from sqlmine.classification.model.parsing import Bare, Written, parse_rules
+from sqlmine.classification.model.parsing import Bare, ParsedRule, parse_rules
 from sqlmine.classification.model.result import Model
 from sqlmine.classification.model.rule_list import Draft, Rule, RuleList
-from sqlmine.engines.queries import columns, inline
+from sqlmine.classification.model.tables import MODEL_TABLES, stage_model
+from sqlmine.engines.expressions import columns
+from sqlmine.engines.queries import inline
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results.result import Run
+from sqlmine.keywords import takes
+from sqlmine.results.job import Job, start
 from sqlmine.sources.columns import Needs, find
 from sqlmine.sources.source import open_source
-from sqlmine.sources.tables.decision_table import profile
-from sqlmine.sources.tables.examples import Examples
+from sqlmine.sources.tables.attributes import profile
+from sqlmine.sources.tables.examples import Examples, Roles, read_examples
 from sqlmine.sources.values import typed
 
 
-def read_rules(workspace: Workspace, rules: object) -> list[Written]:
+@takes(RuleSetCall)
+def rule_set(call: RuleSetCall) -> Model:
+    """Make a model of rules that you wrote. The first rule that matches decides."""
+    if call.source is None and call.drops != "none":
+        raise SqlmineError("`simplify` needs a source: rules are simplified against data.")
+    with start("rule_set", call, MODEL_TABLES) as job:
+        written, roles = _read_rules(job.workspace, call.rules), Roles.of(call)
+        if call.source is None:
+            return _without_data(job, written, str(roles.target))
+        # Only the choice of a subset looks at attributes that the rules do not test.
+        if roles.columns is None and call.drops != "rules":
+            roles = replace(
+                roles, columns=names(each.attribute for rule in written for each in rule.conditions)
+            )
+        return _with_data(job, written, read_examples(job.workspace, call.source, roles), call)
+
+
+def _read_rules(workspace: Workspace, rules: object) -> list[ParsedRule]:
     """From text, or from a table with a rule's text in `rule` and, for their order, `position`."""
     if isinstance(rules, list | tuple):
         return parse_rules("\n".join(map(str, rules)))
@@ -38,19 +58,19 @@ def read_rules(workspace: Workspace, rules: object) -> list[Written]:
         except (OSError, UnicodeError) as error:
             raise SqlmineError(f"Cannot read the rules in {str(rules)!r}: {error}") from None
     table = open_source(workspace, rules, Needs(keys=["rule"], values=["position"]))
-    names = columns(table.column(name).name for name in ("position", "rule"))
+    wanted = columns(table.column(name).name for name in ("position", "rule"))
     rows = workspace.fetch(
-        inline("rules", "SELECT $names FROM $rules AS r ORDER BY 1", names=names, rules=table.relation)
+        inline("rules", "SELECT $names FROM $rules AS r ORDER BY 1", names=wanted, rules=table.relation)
     )
     return parse_rules("\n".join(str(rule) for _, rule in rows))
 
 
-def model_with_data(
-    examples: Examples, written: Sequence[Written], simplify: str, seed: int, run: Run
+def _with_data(
+    job: Job, written: Sequence[ParsedRule], examples: Examples, simplification: SimplifyOptions
 ) -> Model:
     unseen = sorted({typed(rule.prediction, examples.target) for rule in written} - set(examples.classes))
+    notes = [f"No row has the class {value!r}, which the rules predict." for value in unseen[:1]]
     if unseen:
-        run.notes.append(f"No row has the class {unseen[0]!r}, which the rules predict.")
         none = [0] * len(unseen)
         examples = replace(
             examples,
@@ -60,10 +80,12 @@ def model_with_data(
         )
     attributes = profile(examples)
     draft = _draft(written, examples.attributes, examples.target, examples.classes)
-    return publish(examples, attributes, simplified(examples, attributes, draft, simplify, seed), run)
+    return publish_draft(
+        job, examples, attributes, simplified(examples, attributes, draft, simplification), notes
+    )
 
 
-def model_without_data(workspace: Workspace, written: Sequence[Written], target_name: str, run: Run) -> Model:
+def _without_data(job: Job, written: Sequence[ParsedRule], target_name: str) -> Model:
     """Types are told from how the values are written, and the last rule's class is the default."""
     conditions = [each for rule in written for each in rule.conditions]
     attributes = [
@@ -81,9 +103,8 @@ def model_without_data(workspace: Workspace, written: Sequence[Written], target_
         for rule in (*draft.rules, default)
     ]
     observed = {each.name: Observed(has_missing=False, other_label=None) for each in attributes}
-    return Model.publish_rules(
-        workspace, RuleList(target, classes, attributes, rules, is_vote=False), observed, run
-    )
+    rule_list = RuleList(target, classes, attributes, rules, is_vote=False)
+    return job.publish(Model, None, stage_model(job.workspace, rule_list, observed, [0] * len(classes)), [])
 
 
 def _column_for(name: str, values: Sequence[str]) -> Column:
@@ -100,7 +121,7 @@ def _column_for(name: str, values: Sequence[str]) -> Column:
 
 
 def _draft(
-    written: Sequence[Written], attributes: Sequence[Column], target: Column, classes: list[object]
+    written: Sequence[ParsedRule], attributes: Sequence[Column], target: Column, classes: list[object]
 ) -> Draft:
     rules = []
     for rule in written:

@@ -1,120 +1,78 @@
 """The commands that fit rule classifiers and cut numbers into bins."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import click
 
 import sqlmine
+from sqlmine.classification.keywords import (
+    C45Call,
+    Cn2Call,
+    CrossValidationCall,
+    OneRCall,
+    RipperCall,
+    RuleSetCall,
+)
 from sqlmine.cli import options
+from sqlmine.cli.rough import rough_rules
 from sqlmine.cli.running import run
+from sqlmine.discretize.keywords import DiscretizeCall
 
-_weight = click.option("--weight", metavar="COLUMN", help="How many rows each row stands for.")
-_examples = options.together(
-    options.target,
-    options.columns,
-    _weight,
-    options.pairs("--class-weights", "A factor for a class's rows.", "CLASS=FACTOR"),
-    click.option("--balanced", is_flag=True, default=None, help="Weigh the classes equally."),
-)
-_limits = options.together(
-    options.whole("--min-coverage", "The fewest rows that a rule may cover."),
-    options.whole("--max-rules", "The most rules, beside the default."),
-    options.whole("--max-conditions", "The most conditions in a rule."),
-)
-_simplify = options.choice("--simplify", ["none", "conditions", "rules"], "What may be dropped.")
+_balanced = options.flag("--balanced", "Weigh the classes equally.")
 
 
-def _fit(learner: str, given: dict[str, Any]) -> None:
+def _fit(learner: Callable[..., Any], given: dict[str, Any]) -> None:
     if given.pop("balanced"):
         if given["class_weights"]:
             raise click.UsageError("Pass --balanced or --class-weights, not both.")
         given["class_weights"] = "balanced"
-    run(getattr(sqlmine, learner), given)
+    run(learner, given)
 
 
-@options.miner(
-    _examples,
-    _limits,
-    options.choice("--pruning", ["jrip", "paper", "none"], "The pruning measure. Default: jrip."),
-    options.whole("--folds", "One of this many folds is the pruning set. Default: 3."),
-    options.whole("--optimizations", "Passes of replacement and revision. Default: 2."),
-    options.seed,
-)
+@options.miner(RipperCall, _balanced)
 def ripper(**given: Any) -> None:
     """Learn a short decision list by RIPPER.
 
     \b
     sqlmine ripper customers --db shop.duckdb --target churned --into churn
     """
-    _fit("ripper", given)
+    _fit(sqlmine.ripper, given)
 
 
-@options.miner(
-    _examples,
-    _limits,
-    click.option(
-        "--ordered/--no-ordered", default=None, help="Whether the first match decides, or all vote."
-    ),
-    options.choice("--quality", ["laplace", "entropy"], "How a rule is scored. Default: laplace."),
-    options.whole("--beam-width", "How many conjunctions the search keeps. Default: 5."),
-    options.number("--significance", "The level of the likelihood-ratio test. Default: 0.99."),
-)
+@options.miner(Cn2Call, _balanced)
 def cn2(**given: Any) -> None:
     """Learn rules by CN2's beam search.
 
     \b
     sqlmine cn2 customers.csv --target churned --no-ordered
     """
-    _fit("cn2", given)
+    _fit(sqlmine.cn2, given)
 
 
-@options.miner(
-    _examples, options.whole("--min-bucket", "The fewest rows of its class in an interval. Default: 6.")
-)
+@options.miner(OneRCall, _balanced)
 def one_r(**given: Any) -> None:
     """Find the one column that predicts best.
 
     \b
     sqlmine one-r customers.csv --target churned
     """
-    _fit("one_r", given)
+    _fit(sqlmine.one_r, given)
 
 
-@options.miner(
-    _examples,
-    options.whole("--min-coverage", "The fewest rows in two branches of a test. Default: 2."),
-    options.whole("--max-depth", "The most tests from the root to a leaf."),
-    options.whole("--max-leaves", "Refuse a larger tree."),
-    _simplify,
-    options.seed,
-)
+@options.miner(C45Call, _balanced)
 def c45_rules(**given: Any) -> None:
     """Grow a C4.5 tree and simplify its leaves into rules.
 
     \b
     sqlmine c45-rules customers.csv --target churned --table tree
     """
-    _fit("c45_rules", given)
+    _fit(sqlmine.c45_rules, given)
 
 
-@options.command()
-@options.together(
-    click.argument("source", required=False),
-    options.database(),
-    options.into,
-    click.option(
-        "--rules", metavar="RULES", required=True, help="Their text, a .txt file of it, or a table."
-    ),
-    options.target,
-    options.columns,
-    _weight,
-    _simplify,
-    options.seed,
-    options.file,
-    options.output,
-)
+@options.miner(RuleSetCall, source=click.argument("source", required=False))
 def rule_set(**given: Any) -> None:
     """Make a model of rules that you wrote, and count them on SOURCE if it is given.
 
@@ -124,15 +82,11 @@ def rule_set(**given: Any) -> None:
     run(sqlmine.rule_set, given)
 
 
-@options.miner(
-    options.target,
-    options.choice("--learner", ["ripper", "cn2", "one-r", "c45-rules", "rough-rules"], "Default: ripper."),
-    options.columns,
-    _weight,
-    options.whole("--folds", "How many folds. Default: 10."),
-    options.seed,
-    options.pairs("--options", "A keyword for the learner.", "NAME=VALUE"),
-)
+_learners = click.Choice([each.name for each in (ripper, cn2, one_r, c45_rules, rough_rules)])  # type: ignore[attr-defined]
+_learner = click.option("--learner", type=_learners, help=f"Default: {CrossValidationCall.learner}.")
+
+
+@options.miner(CrossValidationCall, _learner, without=["learner"])
 def cross_validate(**given: Any) -> None:
     """Estimate a learner's accuracy by stratified cross-validation.
 
@@ -152,14 +106,7 @@ def _literal(text: str) -> object:
     return text
 
 
-@options.miner(
-    options.columns,
-    options.choice("--method", ["width", "frequency", "cuts", "mdl"], "How the cuts are chosen."),
-    options.listed("--bins", "How many bins, or cut points such as 60,70,80,90.", "N|CUTS"),
-    options.listed("--labels", "A name for each bin from the lowest, such as E,D,C,B,A.", "LABELS"),
-    click.option("--target", metavar="COLUMN", help="The classes that mdl separates."),
-    options.choice("--closed", ["left", "right"], "The end of a bin that holds its cut."),
-)
+@options.miner(DiscretizeCall)
 def discretize(**given: Any) -> None:
     """Cut numeric columns into bins. `apply` then gives the binned table.
 

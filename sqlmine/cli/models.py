@@ -3,16 +3,15 @@
 import sys
 from typing import Any
 
-import click
-
+from sqlmine.association.keywords import RecommendCall, RecountCall
+from sqlmine.classification.model.keywords import Domains, Export
 from sqlmine.cli import options
 from sqlmine.cli.running import keywords, print_text, run_method, stored_method
 
 _model = options.stored("--model", text="The stored model.")
 
 
-@options.command()
-@options.together(options.source, _model, options.into_table, options.file, options.rows)
+@options.command(options.source, _model, options.into_table, options.file, options.rows)
 def predict(**given: Any) -> None:
     """Score rows with a stored model.
 
@@ -22,12 +21,10 @@ def predict(**given: Any) -> None:
     run_method("predict", given)
 
 
-@options.command()
-@options.together(
+@options.command(
     options.source,
     options.stored("--model", "--rules", text="The stored model, or association rules."),
-    options.into,
-    options.baskets,
+    options.of(RecountCall),
     options.file,
     options.output,
 )
@@ -40,14 +37,11 @@ def evaluate(**given: Any) -> None:
     run_method("evaluate", given)
 
 
-@options.command()
-@options.together(
+@options.command(
     options.source,
     options.stored("--rules", text="The stored association rules."),
     options.into_table,
-    options.whole("--top", "How many items for each basket. Default: 5."),
-    click.option("--rank-by", metavar="MEASURE", help="What makes a rule better. Default: confidence."),
-    options.baskets,
+    options.of(RecommendCall, without=["into"]),
     options.file,
     options.rows,
 )
@@ -60,8 +54,7 @@ def recommend(**given: Any) -> None:
     run_method("recommend", given)
 
 
-@options.command()
-@options.together(
+@options.command(
     options.source,
     options.stored("--bins", text="The stored bins."),
     options.into_table,
@@ -77,12 +70,7 @@ def apply(**given: Any) -> None:
     run_method("apply", given)
 
 
-@options.command()
-@options.together(
-    options.stored(),
-    options.choice("--dialect", ["duckdb", "postgres", "spark"], "Default: that of the database."),
-    options.choice("--output", ["prediction", "probability", "rule_id"], "Default: prediction."),
-)
+@options.command(options.stored(), options.of(Export))
 def to_sql(**given: Any) -> None:
     """Print a stored model as one SQL expression.
 
@@ -98,8 +86,7 @@ def to_sql(**given: Any) -> None:
         print(expression)
 
 
-@options.command()
-@options.together(options.stored(), options.pairs("--domains", "The values of a column.", "COLUMN=A,B,..."))
+@options.command(options.stored(), options.of(Domains))
 def check(**given: Any) -> None:
     """Say whether a stored model's rules are exclusive and exhaustive, and whether their order matters.
 
@@ -111,8 +98,7 @@ def check(**given: Any) -> None:
         print_text(str(answer(domains)))
 
 
-@options.command()
-@options.stored()
+@options.command(options.stored())
 def tree(**given: Any) -> None:
     """Print the tree that a stored c45-rules model began with.
 

@@ -1,25 +1,22 @@
-"""The options that several commands share."""
+"""A command's options: those of its function's keywords, and those about printing."""
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import MISSING, Field, fields
 from typing import Any, TypeAlias
 
 import click
 
+from sqlmine.keywords import Call, Keywords, about
+from sqlmine.sources.files.file import File
+
 Command: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Command], Command]
 
-FILE_OPTIONS = (
-    "delimiter",
-    "encoding",
-    "header",
-    "skip",
-    "decimal",
-    "date_format",
-    "sheet",
-    "missing",
-    "categorical",
-)
+#: How the library's sentences name a keyword, perhaps with a value.
+KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")
+FILE_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
 class _Command(click.Command):
@@ -34,8 +31,8 @@ class _Command(click.Command):
         return super().parse_args(ctx, args)
 
 
-def command(name: str | None = None) -> Callable[[Command], click.Command]:
-    return click.command(name, cls=_Command)
+def command(*decorators: Decorator, name: str | None = None) -> Decorator:
+    return together(click.command(name, cls=_Command), *decorators)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -47,34 +44,61 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-def names(flag: str, text: str, metavar: str = "COLUMN") -> Decorator:
-    return click.option(flag, multiple=True, metavar=metavar, help=f"{text} Repeat it for several.")
+def of(
+    declared: type[Keywords],
+    *,
+    without: Collection[str] = (),
+    hidden: Collection[str] = (),
+    opening: str = "",
+) -> Decorator:
+    """An option for each keyword. One that is not given is not passed on, so the library's default holds."""
+    wanted = (each for each in fields(declared) if each.name not in ("source", "con", *without))
+    return together(*(_option(each, opening, is_hidden=each.name in hidden) for each in wanted))
 
 
-def listed(flag: str, text: str, metavar: str) -> Decorator:
-    """Values between commas, or in a repeated option."""
+def _option(declared: Field[Any], opening: str, *, is_hidden: bool) -> Decorator:
+    form, meaning, metavar, choices, _ = about(declared)
+    flag, default = dashed(declared.name), declared.default
+    meaning = KEYWORD.sub(lambda found: " ".join(filter(None, (dashed(found[1]), found[2]))), meaning)
+    meaning = opening + meaning[0].lower() + meaning[1:] if opening else meaning
+    meaning += " Repeat it for several." * (form in ("repeatable", "pairs"))
+    if default not in (None, MISSING) and form != "flag":
+        meaning += f" Default: {flag if form == 'switch' else default}."
+    by_form: dict[str, dict[str, Any]] = {
+        "integer": {"type": int},
+        "choice": {"type": click.Choice(choices)},
+        "flag": {"is_flag": True, "default": None},
+        "switch": {"default": None},
+        "repeatable": {"multiple": True},
+        "listed": {"multiple": True, "callback": _between_commas},
+        "pairs": {"multiple": True, "callback": _as_dictionary},
+    }
+    spelling = f"{flag}/--no-{flag[2:]}" if form == "switch" else flag
+    shown: dict[str, Any] = {"metavar": metavar, "help": meaning, "hidden": is_hidden}
+    return click.option(spelling, required=default is MISSING, **shown | by_form.get(form, {}))
 
-    def parse(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
-        return [value for each in given for value in each.split(",")] or None
 
-    return click.option(flag, multiple=True, metavar=metavar, callback=parse, help=text)
-
-
-def number(flag: str, text: str) -> Decorator:
-    """Kept as text, so that the threshold is the very decimal that was typed."""
-    return click.option(flag, metavar="NUMBER", help=text)
+def dashed(keyword: str) -> str:
+    return "--db" if keyword == "con" else f"--{keyword.replace('_', '-')}"
 
 
-def whole(flag: str, text: str) -> Decorator:
-    return click.option(flag, type=int, metavar="N", help=text)
+def _between_commas(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    return [value for each in given for value in each.split(",")] or None
+
+
+def _as_dictionary(
+    _: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str] | None:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter(f"write it as {option.metavar}.")
+    values = dict(pair.rsplit("=", 1) for pair in given)
+    if len(values) < len(given):
+        raise click.BadParameter("a name is given twice.")
+    return values or None
 
 
 def flag(name: str, text: str) -> Decorator:
     return click.option(name, is_flag=True, default=None, help=text)
-
-
-def choice(flag: str, choices: list[str], text: str) -> Decorator:
-    return click.option(flag, type=click.Choice(choices), help=text)
 
 
 def database(*, required: bool = False) -> Decorator:
@@ -90,66 +114,17 @@ def database(*, required: bool = False) -> Decorator:
     )
 
 
-def pairs(flag: str, text: str, metavar: str) -> Decorator:
-    """Repeated NAME=VALUE, as a dictionary."""
-
-    def parse(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
-        if not all("=" in pair for pair in given):
-            raise click.BadParameter(f"write it as {metavar}.")
-        values = dict(pair.rsplit("=", 1) for pair in given)
-        if len(values) < len(given):
-            raise click.BadParameter("a name is given twice.")
-        return values or None
-
-    return click.option(
-        flag, multiple=True, metavar=metavar, callback=parse, help=f"{text} Repeat it for several."
-    )
-
-
 def stored(*flags: str, text: str = "") -> Decorator:
     """The name of a stored result, as an option or else as the argument, and its database."""
-    name = (
-        click.option(*flags, "name", metavar="NAME", required=True, help=text)
-        if flags
-        else click.argument("name")
-    )
+    option = click.option(*flags, "name", metavar="NAME", required=True, help=text)
+    name = option if flags else click.argument("name")
     return together(name, database(required=True))
 
 
-source = click.argument(
-    "source", type=click.Path(readable=False)
-)  # as a path, so that a shell completes files
-target = click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
-seed = whole("--seed", "Chooses the splits. Default: 1.")
+# As a path, so that a shell completes files.
+source = click.argument("source", type=click.Path(readable=False))
 into_table = click.option("--into", metavar="NAME", help="Publish the rows as the table NAME.")
-into = click.option("--into", metavar="NAME", help="Publish the result as the tables NAME_...")
-columns = together(names("--columns", "A column to mine."), names("--exclude", "A column to leave out."))
-
-baskets = together(
-    names("--basket", "The column that identifies a basket."),
-    names("--item", "The column that holds an item, or a list of items."),
-    columns,
-    choice("--shape", ["long", "list", "wide", "one-hot", "ragged"], "How the baskets are laid out."),
-)
-
-file = together(
-    click.option(
-        "--delimiter", metavar="CHARACTER", help="In a file: what separates the cells; \\t is a tab."
-    ),
-    click.option("--encoding", metavar="NAME", help="In a file: its encoding, such as cp1252."),
-    click.option(
-        "--header/--no-header", default=None, help="In a file: whether the first row names the columns."
-    ),
-    whole("--skip", "In a file: how many lines come before the table."),
-    click.option("--sheet", metavar="NAME", help="In a workbook: which sheet."),
-    names("--missing", "In a file: another spelling of a missing cell.", "TEXT"),
-    names("--categorical", "In a file: a column whose cells are labels, however they are spelt."),
-    choice("--decimal", [".", ","], "In a file: the decimal mark."),
-    click.option(
-        "--date-format", metavar="FORMAT", help="In a file: how dates are written, such as %d/%m/%Y."
-    ),
-)
-
+file = of(File, without=["path"], opening="In a file: ")
 form = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", help="How to print."
 )
@@ -165,6 +140,6 @@ output = together(
 )
 
 
-def miner(*own: Decorator) -> Decorator:
-    """A command that takes a source and publishes a result, with its own options in the middle."""
-    return together(command(), source, database(), into, *own, file, output)
+def miner(declared: type[Call], *own: Decorator, source: Decorator = source, **left_out: Any) -> Decorator:
+    """A command that takes a source and publishes a result."""
+    return command(source, database(), of(declared, **left_out), *own, file, output)

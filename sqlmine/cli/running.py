@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import logging
 import re
 import shutil
@@ -14,19 +13,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import sqlmine
-from sqlmine.cli.options import FILE_OPTIONS
+from sqlmine.cli.options import FILE_OPTIONS, KEYWORD, dashed
 from sqlmine.progress import log, shown_by
 from sqlmine.report.values import visible
+from sqlmine.sources.baskets.keywords import BasketKeywords
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
-    from sqlmine.results.output import Output
-    from sqlmine.results.result import Result
+    from sqlmine.results.handle import Handle
 
 _TABLE_ROWS = 20
 
 
-def run(function: Callable[..., Result | Output], options: dict[str, Any]) -> None:
+def run(function: Callable[..., Handle], options: dict[str, Any]) -> None:
     """Call `function` with the options that were given, and print its result."""
     with reporting(options.pop("show_sql")):
         _call(function, options)
@@ -35,11 +34,6 @@ def run(function: Callable[..., Result | Output], options: dict[str, Any]) -> No
 def run_method(method: str, options: dict[str, Any]) -> None:
     """The same for a method of a stored result."""
     with stored_method(method, options) as function:
-        taken = inspect.signature(function).parameters
-        for name in (
-            set() if "layout" in taken else keywords(options).keys() - {*taken, "form", "table", "limit"}
-        ):
-            raise sqlmine.SqlmineError(f"`{name}` is only for association rules.")
         _call(function, options)
 
 
@@ -52,10 +46,13 @@ def stored_method(method: str, options: dict[str, Any]) -> Iterator[Callable[...
             raise sqlmine.SqlmineError(
                 f"{name!r} is a result of `{result.run.kind}`, which has no use for this command."
             )
+        if not hasattr(result, "recommend"):
+            for keyword in keywords(options).keys() & BasketKeywords.keywords():
+                raise sqlmine.SqlmineError(f"`{keyword}` is only for association rules.")
         yield getattr(result, method)
 
 
-def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> None:
+def _call(function: Callable[..., Handle], options: dict[str, Any]) -> None:
     form, key, limit = (options.pop(name, None) for name in ("form", "table", "limit"))
     with progress():
         found = function(**keywords(options))
@@ -63,20 +60,14 @@ def _call(function: Callable[..., Result | Output], options: dict[str, Any]) -> 
         show(found, form, key, limit)
 
 
-def show(found: Result | Output, form: str, table: str | None, limit: int | None) -> None:
-    from sqlmine.results.output import Output
-
+def show(found: Handle, form: str, table: str | None, limit: int | None) -> None:
     is_preview = form == "table" and table is None
     shown = _TABLE_ROWS if form == "table" and limit is None else limit
-    if isinstance(found, Output):
-        say(*found.remarks())
-        print_rows(*found.rows(shown), form)
-        return
     say(f"{found.title()}.", *found.remarks())
     if is_preview and limit is None and (text := found.text()):
         print_text(text)
     else:
-        print_rows(*(found.preview(shown) if is_preview else found.rows(table or found.main, shown)), form)
+        print_rows(*(found.preview(shown) if is_preview else found.rows(table, shown)), form)
 
 
 def print_text(text: str) -> None:
@@ -149,15 +140,15 @@ class _Printer(logging.Handler):
 def in_options(message: str, has_keywords: bool = True) -> str:
     """Messages name Python's keywords in backticks; a command's user knows them as options."""
     if has_keywords:
-        message = re.sub(r"`([a-z_]+)(?:=([^`]+))?`", _as_option, message)
+        message = KEYWORD.sub(_as_option, message)
     return "\n".join(map(visible, message.split("\n")))
 
 
 def _as_option(found: re.Match[str]) -> str:
-    name, value = {"con": "db"}.get(found[1], found[1]).replace("_", "-"), found[2]
+    option, value = dashed(found[1]), found[2]
     options = {flag for each in click.get_current_context().command.params for flag in each.opts}
-    if f"--{name}" not in options and value is None:
+    if option not in options and value is None:
         return found[0].replace("_", "-") if found[1] in sqlmine.__all__ else found[0]
     if value in (None, "True", "False"):
-        return f"--no-{name}" if value == "False" else f"--{name}"
-    return f"--{name} {value}"
+        return f"--no-{option[2:]}" if value == "False" else option
+    return f"{option} {value}"

@@ -12,8 +12,7 @@ from sqlmine.errors import counted
 _schema = click.option("--schema", metavar="NAME", help="Default: the current one.")
 
 
-@options.command("list")
-@options.together(options.database(required=True), _schema, options.form)
+@options.command(options.database(required=True), _schema, options.form, name="list")
 def list_results(con: str, schema: str | None, form: str) -> None:
     """List the stored results.
 
@@ -24,8 +23,7 @@ def list_results(con: str, schema: str | None, form: str) -> None:
         running.print_rows(["name", "kind", "tables"], [*sqlmine.list_results(con=con, schema=schema)], form)
 
 
-@options.command()
-@options.together(options.stored(), options.output)
+@options.command(options.stored(), options.output)
 def show(name: str, con: str, show_sql: bool, **shown: Any) -> None:
     """Print a stored result, or one of its tables.
 
@@ -53,8 +51,7 @@ def report(names: tuple[str, ...], con: str, output: str) -> None:
         running.say(f"Wrote {first.report(output, *others)}.")
 
 
-@options.command()
-@options.stored()
+@options.command(options.stored())
 def drop(name: str, con: str) -> None:
     """Remove a stored result. Only tables that sqlmine made are touched.
 
@@ -65,8 +62,7 @@ def drop(name: str, con: str) -> None:
         running.say(f"Dropped {', '.join(sqlmine.drop(name, con=con))}.")
 
 
-@options.command()
-@options.together(options.database(required=True), _schema, options.flag("--dry-run", "Only list them."))
+@options.command(options.database(required=True), _schema, options.flag("--dry-run", "Only list them."))
 def clean(con: str, schema: str | None, dry_run: bool) -> None:
     """Remove the scratch tables that a killed run left behind.
 

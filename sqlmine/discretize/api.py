@@ -1,27 +1,23 @@
 """The public function that turns numbers into labelled bins."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import inf, isfinite
 from typing import Any
 
-from sqlmine.arguments import Names, one_of, whole
-from sqlmine.discretize.cut_points import Cuts, equal_frequency, equal_width, fayyad_irani, midpoints
+from sqlmine.arguments import whole
+from sqlmine.discretize.cut_points import Cuts, Cutting, cut_points
+from sqlmine.discretize.keywords import DiscretizeCall
 from sqlmine.discretize.result import Bins, bin_of
-from sqlmine.engines.connect import Connection
-from sqlmine.engines.queries import inline
+from sqlmine.engines.queries import query
 from sqlmine.engines.types import schema
-from sqlmine.engines.workspace import open_workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results.output import connection_for
-from sqlmine.results.result import Run, recorded
-from sqlmine.sources.tables.decision_table import Attribute, profile, refuse_if_blank, without_identifiers
+from sqlmine.keywords import takes
+from sqlmine.results.job import start
+from sqlmine.sources.tables.attributes import Attribute, profile, refuse_if_blank, without_identifiers
 from sqlmine.sources.tables.examples import Examples, Roles, read_examples
 from sqlmine.sources.values import normalised
 
-METHODS = ("width", "frequency", "cuts", "mdl")
 MAX_BINS = 1_000
 _BIN_COLUMNS = schema(
     attribute="TEXT",
@@ -34,69 +30,36 @@ _BIN_COLUMNS = schema(
 )
 
 
-def discretize(
-    source: object,
-    *,
-    con: Connection = None,
-    into: str | None = None,
-    columns: Names = None,
-    exclude: Names = None,
-    method: str | None = None,
-    bins: int | Sequence[float] | None = None,
-    labels: Sequence[str] | None = None,
-    target: str | None = None,
-    closed: str | None = None,
-) -> Bins:
-    """Cut numeric columns into bins that cover every number. `apply` then gives the binned table.
+@takes(DiscretizeCall)
+def discretize(call: DiscretizeCall) -> Bins:
+    """Cut numeric columns into bins that cover every number. `apply` then gives the binned table."""
+    cutting = _cutting(call)
+    with start("discretize", call, ["bins"]) as job:
+        examples = read_examples(job.workspace, call.source, Roles.of(call))
+        attributes, notes = without_identifiers(examples, _numeric(examples))
+        if not attributes:
+            raise SqlmineError(" ".join(["There is no numeric column to cut.", *notes]))
+        refuse_if_blank(attributes)
+        rows = _bin_rows(examples, cut_points(examples, attributes, cutting), cutting.closed, call.labels)
+        job.workspace.stage_rows("bins", _BIN_COLUMNS, rows)
+        summary = {"bins": len(rows), "attributes": [each.column.to_json() for each in attributes]}
+        return job.publish(Bins, examples.reading, summary, notes)
 
-    Args:
-        columns: The columns to cut. Left out: every numeric one but identifiers.
-        method: "width", "frequency", "cuts" or "mdl". Left out: "cuts" if `bins` lists cut points,
-            "mdl" if there is a `target`, and otherwise "frequency".
-        bins: How many bins, by default as many as `labels` or else 5; or the cut points.
-        labels: A name for each bin, from the lowest up. Left out: its interval.
-        target: The classes that "mdl" separates.
-        closed: The end of a bin that holds its cut: "left" for given cuts, otherwise "right".
-    """
-    run = Run("discretize", recorded(locals()))
-    given = _given_cuts(bins) if isinstance(bins, Iterable) else None
-    method = one_of(
-        "method", method or ("cuts" if given is not None else "mdl" if target else "frequency"), METHODS
-    )
-    closed = one_of("closed", closed or ("left" if method == "cuts" else "right"), ["left", "right"])
-    if (method == "cuts") != (given is not None) or (method == "mdl" and (not target or bins is not None)):
+
+def _cutting(call: DiscretizeCall) -> Cutting:
+    bins, has_cuts = call.bins, isinstance(call.bins, Iterable)
+    given = _given_cuts(bins) if isinstance(bins, Iterable) else []
+    method = call.method or ("cuts" if has_cuts else "mdl" if call.target else "frequency")
+    if (method == "cuts") != has_cuts or (method == "mdl" and (not call.target or bins is not None)):
         raise SqlmineError(
             "Cut points in `bins` go with `method='cuts'`; `method='mdl'` needs `target` and no `bins`."
         )
     count = (
-        len(given) + 1
-        if given is not None
-        else whole("bins", len(labels or range(5)) if bins is None else bins)
+        len(given) + 1 if has_cuts else whole("bins", len(call.labels or range(5)) if bins is None else bins)
     )
     if count > MAX_BINS:
         raise SqlmineError(f"`bins` asks for {count:,} bins; the limit is {MAX_BINS:,}.")
-    with open_workspace(connection_for(source, con), into, ["bins", "run"]) as workspace:
-        examples = read_examples(workspace, source, Roles.of(target, columns, exclude))
-        attributes, run.notes = without_identifiers(examples, _numeric(examples))
-        if not attributes:
-            raise SqlmineError(" ".join(["There is no numeric column to cut.", *run.notes]))
-        refuse_if_blank(attributes)
-        if given is not None:
-            cuts = dict.fromkeys(attributes, given)
-        elif method == "width":
-            cuts = {each: equal_width(examples, each, count) for each in attributes}
-        else:
-            ranks = (
-                fayyad_irani(examples, attributes)
-                if method == "mdl"
-                else equal_frequency(examples, attributes, count)
-            )
-            cuts = midpoints(examples, ranks, closed)
-        rows = _bin_rows(examples, cuts, closed, labels)
-        workspace.stage("bins", workspace.values("bins", _BIN_COLUMNS, rows))
-        examples.record(run)
-        run.summary = {"bins": len(rows), "attributes": [each.column.to_json() for each in attributes]}
-        return Bins.publish(workspace, run)
+    return Cutting(method, count, given, call.closed or ("left" if has_cuts else "right"))
 
 
 def _given_cuts(bins: Iterable[Any]) -> list[float]:
@@ -126,16 +89,9 @@ def _bin_rows(
             raise SqlmineError(
                 f"The column {each.name!r} has {len(bounds)} bins, but there are {len(labels)} `labels`."
             )
-        position = bin_of(
-            examples.value(each.name),
-            [normalised(cut, each.column) for cut in points],
-            closed,
-            range(len(bounds)),
-        )
-        template = "SELECT bin, COUNT(*) FROM (SELECT $position AS bin FROM $rows) AS b GROUP BY bin"
-        sizes = examples.workspace.engine.lookup(
-            inline("count_bins", template, position=position, rows=examples.rows)
-        )
+        typed_points = [normalised(cut, each.column) for cut in points]
+        position = bin_of(examples.values[each.name], typed_points, closed, range(len(bounds)))
+        sizes = examples.workspace.lookup(query("discretize/count_bins", bin=position, rows=examples.rows))
         for number, (low, high) in enumerate(bounds):
             label = _interval(low, high, closed) if labels is None else str(labels[number])
             rows.append((each.name, number + 1, label, low, high, closed, sizes.get(number, 0)))

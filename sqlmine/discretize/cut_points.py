@@ -1,19 +1,38 @@
 """Where to cut a number: by width, by frequency, or by Fayyad and Irani's criterion (1993)."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from math import inf, log2
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sqlmine.engines.queries import inline, query, sql
 from sqlmine.engines.types import schema
+from sqlmine.sources.tables.attributes import Attribute, look_up
 from sqlmine.sources.tables.cuts import Cut, best_cuts, entropy, mean_entropy
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable, look_up
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT, Examples
 from sqlmine.sources.values import between
 
 Cuts: TypeAlias = dict[Attribute, list[float]]
+
+
+class Cutting(NamedTuple):
+    method: str
+    bins: int
+    #: The cut points of the method "cuts".
+    given: list[float]
+    closed: str
+
+
+def cut_points(examples: Examples, attributes: list[Attribute], asked: Cutting) -> Cuts:
+    match asked.method:
+        case "cuts":
+            return dict.fromkeys(attributes, asked.given)
+        case "width":
+            return {each: equal_width(examples, each, asked.bins) for each in attributes}
+        case "mdl":
+            return midpoints(examples, fayyad_irani(examples, attributes), asked.closed)
+        case _:
+            return midpoints(examples, equal_frequency(examples, attributes, asked.bins), asked.closed)
 
 
 def equal_width(examples: Examples, of: Attribute, bins: int) -> list[float]:
@@ -43,7 +62,7 @@ def equal_frequency(examples: Examples, attributes: list[Attribute], bins: int) 
 
 def fayyad_irani(examples: Examples, attributes: list[Attribute]) -> dict[Attribute, list[int]]:
     """Cut every open interval at its best point, for as long as the cut pays for itself."""
-    table, workspace = DecisionTable(examples, attributes), examples.workspace
+    table, workspace = DecisionTable.of(examples, attributes), examples.workspace
     counts = workspace.store(table.count_values())
     ranks = {each: list[int]() for each in attributes}
     intervals = [(each.index, 1, each.size) for each in attributes]

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.dialects import DIALECTS
-from sqlmine.engines.lineage import tables_behind
-from sqlmine.engines.queries import Node, Query, Table, inline, named, node
+from sqlmine.engines.expressions import named
+from sqlmine.engines.queries import Query, Table, select
 from sqlmine.engines.travel import holds_moments, packed, unpacked
 from sqlmine.engines.turns import turn
 from sqlmine.engines.types import Column, Kind
@@ -78,7 +78,7 @@ class Engine(ABC):
     def borrowed(self) -> AbstractContextManager[None]:
         """Make the connection ready for our statements, and afterwards leave it as it was found."""
 
-    def run(self, step: str, statement: Query | Node | str) -> list[Row]:
+    def run(self, step: str, statement: Query | str) -> list[Row]:
         """Run one statement, log its step, text and time, and return its rows."""
         text = statement if isinstance(statement, str) else self.render(statement)
         with self.running(step, text):
@@ -107,7 +107,7 @@ class Engine(ABC):
             interrupts.deliver()  # the statement failed because it was cancelled
             raise QueryError(self.name, step, text, str(error)) from None
 
-    def render(self, statement: Query | Node | Table) -> str:
+    def render(self, statement: object) -> str:
         return DIALECTS[self.dialect].render(statement)
 
     @abstractmethod
@@ -127,9 +127,7 @@ class Engine(ABC):
         if not any(timed):
             return self.run(query.step, query)
         cells = [named(packed(each), each.name) for each in columns]
-        rows = self.run(
-            query.step, inline(query.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=query)
-        )
+        rows = self.run(query.step, select(query.step, cells, query))
         return [
             tuple(unpacked(cell, of) if of else cell for cell, of in zip(row, timed, strict=True))
             for row in rows
@@ -171,16 +169,9 @@ class Engine(ABC):
         """Tables that the catalog has forgotten, but whose files still take up their names."""
         return []
 
+    @abstractmethod
     def reads(self, text: str, among: Collection[Table]) -> list[Table]:
         """Those of some tables that a query reads, directly or not."""
-        behind = tables_behind(self, text)
-        return [table for table in among if table in behind]
-
-    def definitions(
-        self, tables: Collection[Table], functions: Collection[str]
-    ) -> list[tuple[str, Namespace]]:
-        """For `reads`: the SQL behind those that are views or the user's own functions, and its schema."""
-        return []
 
     def session_id(self) -> str:
         """How `live_sessions` would list this connection."""
@@ -221,25 +212,26 @@ class Engine(ABC):
         """Show one of the engine's own in-memory objects as a temporary view, if `source` is one."""
         return False
 
-    @abstractmethod
     def drop(self, table: Table) -> None:
         """Remove a table or an adopted view, if it is there."""
+        self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)}")
 
     def comment_statement(self, table: Table, comment: str) -> str:
-        return f"COMMENT ON TABLE {self.render(table)} IS {self.render(node(comment))}"
+        return f"COMMENT ON TABLE {self.render(table)} IS {self.render(comment)}"
 
     @abstractmethod
     def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
         """Put the new tables in place of the old ones, all or none. They go and come in the order given."""
 
-    @abstractmethod
     def snapshot(self) -> AbstractContextManager[None]:
         """Within this block every statement sees the same data, where the engine can promise it."""
+        return nullcontext()
 
-    @abstractmethod
     def publishing(self, name: str) -> AbstractContextManager[None]:
         """Within this block all changes to the result `name` happen or none, where the engine can."""
+        return self.snapshot()
 
-    @abstractmethod
     def close(self, *, failed: bool = False) -> None:
         """Close the connection, if sqlmine opened it."""
+        if self._owned:
+            self.connection.close()

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,18 +15,9 @@ import duckdb
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
 from sqlmine.engines.duckdb_frames import exact_frame, readable_frame
-from sqlmine.engines.queries import (
-    Query,
-    Table,
-    cast,
-    column,
-    identifier,
-    inline,
-    named,
-    query,
-    select_all,
-    sql,
-)
+from sqlmine.engines.expressions import cast, column, named
+from sqlmine.engines.lineage import tables_behind
+from sqlmine.engines.queries import Query, Table, query, select, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 
@@ -154,7 +145,7 @@ class DuckDB(Engine):
         outcome = json.loads(plan)
         found = set(_scanned(outcome))
         if outcome["error"] or any(table.namespace[0] in self._foreign for table in among):
-            found.update(super().reads(text, among))
+            found.update(tables_behind(self, text, self._definitions))
         if "serializ" in outcome.get("error_message", ""):  # DuckDB 1.5 has no SQL for a relation's view
             optimised = str(self.run("lineage", f"EXPLAIN (FORMAT JSON) {text}"))
             found.update(
@@ -162,7 +153,7 @@ class DuckDB(Engine):
             )
         return [table for table in among if table in found]
 
-    def definitions(
+    def _definitions(
         self, tables: Collection[Table], functions: Collection[str]
     ) -> list[tuple[str, Namespace]]:
         names = [".".join((*table.namespace, table.name)) for table in tables]
@@ -199,7 +190,7 @@ class DuckDB(Engine):
         # CREATE TABLE AS would copy the collations, which DESCRIBE leaves out.
         described = self.run("describe", f"DESCRIBE {self.render(select_all(query))}")
         columns = [
-            f"{self.render(identifier(name))} {self._storable(kind, table)}" for name, kind, *_ in described
+            f"{self.render(column(name))} {self._storable(kind, table)}" for name, kind, *_ in described
         ]
         is_temporary = table.namespace == self.temporary
         with nullcontext() if is_temporary else self.snapshot():
@@ -252,7 +243,7 @@ class DuckDB(Engine):
         self.adopt(view, pd.DataFrame(everything, columns=[each.name for each in columns], dtype=object))
         try:
             typed = [named(cast(column(each.name), each.type), each.name) for each in columns]
-            self.create(table, inline("load", "SELECT $typed FROM $view", typed=typed, view=view), comment)
+            self.create(table, select("load", typed, view), comment)
         finally:
             self.drop(view)
 
@@ -280,15 +271,13 @@ class DuckDB(Engine):
             with self.running("drop", f"-- unregister {table.name}"):
                 self.connection.unregister(table.name)
         else:
-            self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)}")
+            super().drop(table)
 
     def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
         """In one call, since the caller's transaction has no savepoint to go back to from halfway."""
         steps = [f"DROP TABLE {self.render(table)}" for table in old]
         for staged, target, comment in new:
-            steps.append(
-                f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(identifier(target.name))}"
-            )
+            steps.append(f"ALTER TABLE {self.render(staged)} RENAME TO {self.render(column(target.name))}")
             steps.append(self.comment_statement(target, comment))
         with interrupts.held():
             self.run("publish", "; ".join(steps))
@@ -308,12 +297,8 @@ class DuckDB(Engine):
         finally:
             self._in_our_transaction = False
 
-    def publishing(self, name: str) -> AbstractContextManager[None]:
-        return self.snapshot()
-
     def close(self, *, failed: bool = False) -> None:
-        if self._owned:
-            self.connection.close()
+        super().close()
         if failed and self._new_file:
             self._new_file.unlink(missing_ok=True)
 

@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlmine.engines.base import Engine
-from sqlmine.engines.queries import Node, Query, cast, column, inline, named, sql
+from sqlmine.engines.expressions import cast, column, named
+from sqlmine.engines.queries import Query, Sql, select, sql
 from sqlmine.engines.travel import holds_moments, in_utc, packed, unpacked
 from sqlmine.engines.types import Column, Kind
 
@@ -20,13 +21,11 @@ def exact_frame(engine: Engine, rows: Query, fetch: Callable[[Query], pd.DataFra
     """A column with an infinite date, or with more digits than a double has, comes by way of text."""
     columns = engine.describe(rows)
     tests = {each: test for each in columns if (test := _fits_pandas(each))}
-    asked = inline("fits_pandas", "SELECT $tests FROM $rows AS t", tests=list(tests.values()), rows=rows)
+    asked = select("fits_pandas", tests.values(), rows)
     fits = engine.run(asked.step, asked)[0] if tests else ()
     texts = [each for each, fit in zip(tests, fits, strict=True) if fit is False]
     cells = [named(_as_text(each) if each in texts else column(each.name), each.name) for each in columns]
-    frame = fetch(
-        inline(rows.step, "SELECT $cells FROM $rows AS t", cells=cells, rows=rows) if texts else rows
-    )
+    frame = fetch(select(rows.step, cells, rows) if texts else rows)
     for each in columns:
         if each.kind is Kind.LIST:  # they arrive as NumPy arrays, which compare element by element
             frame[each.name] = frame[each.name].map(lambda array: array.tolist(), na_action="ignore")
@@ -35,7 +34,7 @@ def exact_frame(engine: Engine, rows: Query, fetch: Callable[[Query], pd.DataFra
     return frame
 
 
-def _fits_pandas(of: Column) -> Node | None:
+def _fits_pandas(of: Column) -> Sql | None:
     """A test of the whole column, if its type leaves a doubt."""
     one, x = of.element, column(of.name)
     if one.kind.is_moment:
@@ -48,7 +47,7 @@ def _fits_pandas(of: Column) -> Node | None:
     return None
 
 
-def _as_text(of: Column) -> Node:
+def _as_text(of: Column) -> Sql:
     return (
         packed(of)
         if holds_moments(of)

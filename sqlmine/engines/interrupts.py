@@ -5,8 +5,6 @@ So while an engine's own code runs the exception waits, the statement in progres
 at that statement's end. A miner's own loops are interrupted at once, as usual.
 """
 
-from __future__ import annotations
-
 import signal
 import threading
 import traceback
@@ -19,7 +17,10 @@ from types import FrameType
 from sqlmine.errors import QueryError
 
 # These hold no state, so they are as safe to interrupt as the code that called them.
-_HELPERS = ("sqlmine.errors", "sqlmine.engines.queries", "sqlmine.engines.dialects", "sqlmine.engines.types")
+_HELPERS = (
+    "sqlmine.errors",
+    *(f"sqlmine.engines.{name}" for name in ("queries", "binder", "dialects", "types")),
+)
 # If the server does not answer, the user must still be able to leave.
 _MOST_PRESSES = 3
 

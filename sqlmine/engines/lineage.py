@@ -1,19 +1,19 @@
 """Which stored tables a query reads, through any views and functions."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
+from typing import TypeAlias
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from sqlmine.engines.base import Engine, Namespace
 from sqlmine.engines.names import looks_like_sql, split_name
 from sqlmine.engines.queries import Table
 
-if TYPE_CHECKING:
-    from sqlmine.engines.base import Engine, Namespace
+#: Gives the SQL behind those of some tables and functions that are views or the user's own, each with its schema.
+Definitions: TypeAlias = Callable[[Collection[Table], Collection[str]], list[tuple[str, Namespace]]]
 
 _LIKELY_TABLE = re.compile(
     r"""(?ix) (?: \b(?:from|join|only|table|pivot|unpivot)\b | [,'] ) [\s(]*
@@ -21,7 +21,7 @@ _LIKELY_TABLE = re.compile(
 )
 
 
-def tables_behind(engine: Engine, text: str) -> set[Table]:
+def tables_behind(engine: Engine, text: str, definitions: Definitions) -> set[Table]:
     """By name, since a plan leaves out any table that the optimiser can do without today."""
     tables: set[Table] = set()
     seen: set[tuple[str, Namespace]] = set()
@@ -33,7 +33,7 @@ def tables_behind(engine: Engine, text: str) -> set[Table]:
             table for parts in _mentions(text, engine.dialect) if (table := _meaning(engine, parts, home))
         }
         functions = {name.lower() for name in re.findall(r'(\w+)"?\s*\(', text)}
-        unread |= set(engine.definitions(found - tables, functions)) - seen
+        unread |= set(definitions(found - tables, functions)) - seen
         tables |= found
     return tables
 

@@ -8,7 +8,8 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import TokenType
 
-from sqlmine.engines.queries import Node
+from sqlmine.engines.expressions import constant
+from sqlmine.engines.queries import Query, Sql
 from sqlmine.errors import SqlmineError
 
 _PART = r'"(?:[^"]|"")+"|`(?:[^`]|``)+`|[^.]+'
@@ -51,19 +52,21 @@ def looks_like_sql(text: str) -> bool:
     return bool(_QUERY_START.match(text))
 
 
-def users_query(text: str, dialect: str) -> Node:
+def users_query(text: str, dialect: str) -> Query:
     """Check that `text` is one query that only reads, and return it verbatim."""
     _parse_one(text, dialect, "The source must be exactly one SELECT", (exp.Query, exp.Values, exp.Pivot))
     return _verbatim(text, dialect)
 
 
-def users_expression(keyword: str, text: str, dialect: str) -> tuple[Node, Node]:
-    """Check that `text` is one expression. Return it verbatim, and as a tree to inspect."""
+def users_expression(keyword: str, text: str, dialect: str) -> tuple[Sql, list[str]]:
+    """Check that `text` is one expression. Return it verbatim, and the columns that it names outside subqueries."""
     tree = _parse_one(text, dialect, f"`{keyword}` must be exactly one SQL expression", (exp.Condition,))
-    return exp.Paren(this=_verbatim(text, dialect)), tree
+    return _verbatim(text, dialect), [
+        each.name for each in tree.find_all(exp.Column) if not each.find_ancestor(exp.Query)
+    ]
 
 
-def _parse_one(text: str, dialect: str, rule: str, allowed: tuple[type[Node], ...]) -> Node:
+def _parse_one(text: str, dialect: str, rule: str, allowed: tuple[type[exp.Expr], ...]) -> exp.Expr:
     try:
         trees = [
             tree for tree in sqlglot.parse(text, read=dialect) if tree and not isinstance(tree, exp.Semicolon)
@@ -78,9 +81,9 @@ def _parse_one(text: str, dialect: str, rule: str, allowed: tuple[type[Node], ..
     return trees[0]
 
 
-def _verbatim(text: str, dialect: str) -> Node:
+def _verbatim(text: str, dialect: str) -> Sql:
     """The user's own words, since rendering a tree can change them; less outer comments and semicolons."""
     tokens = [
         token for token in sqlglot.tokenize(text, read=dialect) if token.token_type != TokenType.SEMICOLON
     ]
-    return exp.Var(this=text[tokens[0].start : tokens[-1].end + 1])
+    return constant(exp.Var(this=f"({text[tokens[0].start : tokens[-1].end + 1]})"))

@@ -15,9 +15,12 @@ from sqlglot import exp
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
-from sqlmine.engines.dialects import DIALECTS, Dialect, with_era
+from sqlmine.engines.binder import Binder
+from sqlmine.engines.dialects import DIALECTS, with_era
+from sqlmine.engines.expressions import column
+from sqlmine.engines.lineage import tables_behind
 from sqlmine.engines.names import NAME_BYTES, abbreviated
-from sqlmine.engines.queries import Node, Query, Table, identifier, inline, limited, query, sql
+from sqlmine.engines.queries import Query, Table, inline, limited, query, sql
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -44,15 +47,15 @@ _SET_LOCALLY = "".join(f"SET LOCAL {name} = '{value}'; " for name, value in _SET
 _WHOLE_NAMES: dict[str, str] = {}
 
 
-def _with_short_names(part: Node) -> Node:
+def _with_short_names(part: exp.Expr) -> exp.Expr:
     is_a_column = isinstance(part, exp.Identifier) and not isinstance(part.parent, exp.Table)
     if is_a_column and (short := abbreviated(part.name)) != part.name:
         _WHOLE_NAMES[short] = part.name
-        return identifier(short)
+        return exp.to_identifier(short, quoted=True)
     return DIALECTS["postgres"].translate(part)
 
 
-_DIALECT = Dialect("postgres", _with_short_names)
+_BINDER = Binder("postgres", _with_short_names)
 
 
 class Postgres(Engine):
@@ -89,8 +92,8 @@ class Postgres(Engine):
             reason = str(error).strip().partition("\n")[0]
             raise SqlmineError(f"Cannot connect to PostgreSQL: {reason}") from None
 
-    def render(self, statement: Query | Node | Table) -> str:
-        return _DIALECT.render(statement)
+    def render(self, statement: object) -> str:
+        return _BINDER.render(statement)
 
     def execute(self, text: str) -> list[Row]:
         with self._executing(text) as cursor:
@@ -143,7 +146,11 @@ class Postgres(Engine):
         listed = self.run("tables", _query("tables", schema=namespace[0], prefix=prefix))
         return [Entry(Table(namespace, name), comment) for name, comment in listed]
 
-    def definitions(
+    def reads(self, text: str, among: Collection[Table]) -> list[Table]:
+        behind = tables_behind(self, text, self._definitions)
+        return [table for table in among if table in behind]
+
+    def _definitions(
         self, tables: Collection[Table], functions: Collection[str]
     ) -> list[tuple[str, Namespace]]:
         asked = _query("definitions", tables=["", *map(self.render, tables)], functions=["", *functions])
@@ -182,7 +189,7 @@ class Postgres(Engine):
         with self._transaction():
             count = self.create(table, query, comment)
             collated = self.run("columns", _query("collated", name=self.render(table)))
-            changes = [f"ALTER {self.render(identifier(name))} TYPE {kind}" for name, kind in collated]
+            changes = [f"ALTER {self.render(column(name))} TYPE {kind}" for name, kind in collated]
             if changes:  # naming the same type again resets the collation
                 self.run("columns", f"ALTER TABLE {self.render(table)} {', '.join(changes)}")
         return count
@@ -192,7 +199,8 @@ class Postgres(Engine):
         timed = [each.kind.is_moment for each in columns]
         has_times = any(timed)
         with self._making(table, comment):
-            self.run("load", f"CREATE {self._scratch(table)} ({', '.join(map(self._definition, columns))})")
+            definitions = (f"{self.render(column(each.name))} {self.render(each.type)}" for each in columns)
+            self.run("load", f"CREATE {self._scratch(table)} ({', '.join(definitions)})")
             with self.running("load", copy), self._cursor() as cursor, cursor.copy(copy.encode()) as stream:
                 for row in chain.from_iterable(rows):
                     stream.write_row(_with_eras(row, timed) if has_times else row)
@@ -223,12 +231,6 @@ class Postgres(Engine):
             f"{'TEMPORARY' if table.namespace == self.temporary else 'UNLOGGED'} TABLE {self.render(table)}"
         )
 
-    def _definition(self, column: Column) -> str:
-        return self.render(exp.ColumnDef(this=identifier(column.name), kind=column.type.copy()))
-
-    def drop(self, table: Table) -> None:
-        self.run("drop", f"DROP TABLE IF EXISTS {self.render(table)}")
-
     def replace(self, old: Sequence[Table], new: Sequence[Swap]) -> None:
         for table in old:
             if table not in (each.target for each in new):
@@ -242,10 +244,10 @@ class Postgres(Engine):
     def _refill(self, name: str, source: str) -> None:
         """The table stays, so the views and grants on it survive. TRUNCATE would empty it for older snapshots."""
         wanted, present = (self.lookup(_query("columns", name=table)) for table in (source, name))
-        quoted = {column: self.render(identifier(column)) for column in wanted | present}
-        changes = [f"DROP {quoted[column]}" for column, kind in present.items() if wanted.get(column) != kind]
+        quoted = {each: self.render(column(each)) for each in wanted | present}
+        changes = [f"DROP {quoted[each]}" for each, kind in present.items() if wanted.get(each) != kind]
         changes += [
-            f"ADD {quoted[column]} {kind}" for column, kind in wanted.items() if present.get(column) != kind
+            f"ADD {quoted[each]} {kind}" for each, kind in wanted.items() if present.get(each) != kind
         ]
         template = "SELECT 1 FROM pg_catalog.pg_class WHERE oid = TO_REGCLASS($name) AND relreplident = 'd'"
         if self.run("columns", sql(template, name=name)):  # where every table is replicated, DELETE needs it
@@ -325,7 +327,8 @@ class Postgres(Engine):
         if self._is_idle or self._owned:
             yield
             return
-        (before,) = self.run("settings", sql("SELECT $values", values=[_setting(name) for name in _SETTINGS]))
+        current = [sql("CURRENT_SETTING($name)", name=name) for name in _SETTINGS]
+        (before,) = self.run("settings", sql("SELECT $current", current=current))
         with interrupts.followed_by(lambda: self._set(dict(zip(_SETTINGS, before, strict=True)))):
             self._set(_SETTINGS)
             yield
@@ -336,17 +339,9 @@ class Postgres(Engine):
         ]
         self.run("settings", sql("SELECT $calls", calls=calls))
 
-    def close(self, *, failed: bool = False) -> None:
-        if self._owned:
-            self.connection.close()
-
 
 def _query(name: str, /, **parameters: object) -> Query:
     return query(f"engines/postgres/{name}", **parameters)
-
-
-def _setting(name: str) -> Node:
-    return sql("CURRENT_SETTING($name)", name=name)
 
 
 def _with_eras(row: Row, timed: Sequence[bool]) -> Row:

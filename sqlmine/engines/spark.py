@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -18,8 +18,9 @@ from pyspark.util import is_remote_only
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
+from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.names import SCRATCH_PREFIX
-from sqlmine.engines.queries import Query, Table, cast, column, identifier, inline, named, node, select_all
+from sqlmine.engines.queries import Query, Table, inline, select_all
 from sqlmine.engines.types import Column
 from sqlmine.errors import QueryError, SqlmineError
 
@@ -116,7 +117,7 @@ class Spark(Engine):
     def namespace(self, parts: Sequence[str]) -> Namespace:
         with self.running("schemas", "-- look up the schema"):
             catalog = self.connection.catalog
-            name = ".".join(self.render(identifier(part)) for part in parts or [catalog.currentDatabase()])
+            name = ".".join(self.render(column(part)) for part in parts or [catalog.currentDatabase()])
             if not catalog.databaseExists(name):
                 raise SqlmineError(f"There is no schema {'.'.join(parts)!r}.")
             found = catalog.getDatabase(name)
@@ -186,7 +187,7 @@ class Spark(Engine):
             with interrupts.undone_on_failure(partial(self._remove_folder, table)):
                 self.run(
                     query.step,
-                    f"CREATE TABLE {self.render(table)} COMMENT {self.render(node(comment))} AS {text}",
+                    f"CREATE TABLE {self.render(table)} COMMENT {self.render(comment)} AS {text}",
                 )
 
     def _remove_folder(self, table: Table) -> None:
@@ -259,9 +260,7 @@ class Spark(Engine):
             # Marked first, so that a kill here leaves nothing that a rerun may not replace.
             if comment:
                 self.run("mark", self.comment_statement(table, comment))
-            self.run(
-                "publish", f"ALTER TABLE {self.render(table)} RENAME TO {self.render(identifier(to.name))}"
-            )
+            self.run("publish", f"ALTER TABLE {self.render(table)} RENAME TO {self.render(column(to.name))}")
         except QueryError:
             self.create(to, select_all(table, "publish"), comment or self.comment(table) or "")
             self.drop(table)
@@ -270,12 +269,6 @@ class Spark(Engine):
         if self._entry(aside):
             self.drop(table)
             self._move(aside, table)
-
-    def snapshot(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def publishing(self, name: str) -> AbstractContextManager[None]:
-        return nullcontext()
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:

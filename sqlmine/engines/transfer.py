@@ -1,13 +1,12 @@
 """Rows from one engine into another: from the DuckDB that reads files and frames, or from an output."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from itertools import chain
 from typing import Any
 
 from sqlmine.engines.base import Engine, Row
-from sqlmine.engines.queries import Node, Query, Table, cast, column, inline, named, select_all, sql
+from sqlmine.engines.expressions import cast, column, named
+from sqlmine.engines.queries import Relation, Sql, Table, inline, select, select_all, sql
 from sqlmine.engines.travel import holds_moments, moment_text, packed, unpacked
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
@@ -18,9 +17,7 @@ _WIDE = 500
 _INTEGERS = {"SMALLINT": 2**15, "INT": 2**31, "BIGINT": 2**63}
 
 
-def transfer(
-    origin: Engine, relation: Table | Query, destination: Engine, table: Table, comment: str
-) -> None:
+def transfer(origin: Engine, relation: Relation, destination: Engine, table: Table, comment: str) -> None:
     theirs = origin.describe(select_all(relation))
     surveys = [_survey(each, is_wide=len(theirs) > _WIDE) for each in theirs]
     asked = inline("survey", "SELECT COUNT(*), $facts FROM $t AS t", facts=[*chain(*surveys)], t=relation)
@@ -33,7 +30,7 @@ def transfer(
         named(packed(each) if holds_moments(each) else cast(column(each.name), landing.type), each.name)
         for each, landing in zip(theirs, ours, strict=True)
     ]
-    rows = inline("read", "SELECT $cells FROM $relation AS r", cells=cells, relation=relation)
+    rows = select("read", cells, relation)
     with closing(origin.batches(rows)) as batches:
         timed = [(position, each) for position, each in enumerate(theirs) if holds_moments(each)]
         destination.load(table, ours, (_without_eras(batch, timed) for batch in batches), comment)
@@ -50,7 +47,7 @@ def _without_eras(rows: list[Row], timed: list[tuple[int, Column]]) -> list[Row]
     return rows
 
 
-def _survey(of: Column, *, is_wide: bool) -> list[Node]:
+def _survey(of: Column, *, is_wide: bool) -> list[Sql]:
     """What must be known of a column's values to choose its type."""
     value = column(of.name)
     if of.kind is Kind.INTEGER and (is_wide or of.exceeds_bigint):

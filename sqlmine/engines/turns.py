@@ -1,7 +1,5 @@
 """Threads that share a connection take turns."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from sqlglot import exp
 
@@ -59,10 +60,7 @@ class Column:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, str]) -> Column:
-        # Only PostgreSQL has a DECIMAL of any precision, which DuckDB's dialect would read as (18, 3).
-        return cls.parse(
-            stored["name"], stored["type"], "postgres" if stored["type"] == "DECIMAL" else "duckdb"
-        )
+        return cls(stored["name"], type_named(stored["type"]))
 
     def to_json(self) -> dict[str, str]:
         return {"name": self.name, "type": self.type.sql("duckdb")}
@@ -122,4 +120,10 @@ class Column:
 
 def schema(**types: str) -> list[Column]:
     """Columns of our own, with their types as DuckDB spells them."""
-    return [Column.parse(name, type_name) for name, type_name in types.items()]
+    return [Column(name, type_named(type_name)) for name, type_name in types.items()]
+
+
+@cache
+def type_named(name: str) -> exp.DataType:
+    """As DuckDB spells it. Only PostgreSQL has a DECIMAL of any precision, which DuckDB would read as (18, 3)."""
+    return Column.parse("", name, "postgres" if name == "DECIMAL" else "duckdb").type

@@ -6,32 +6,21 @@ import re
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from decimal import Decimal
 from itertools import count
-
-from sqlglot import exp
+from typing import Any
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import Engine, Namespace, Row
 from sqlmine.engines.connect import Connection, connect
 from sqlmine.engines.duckdb import DuckDB
+from sqlmine.engines.expressions import array, cast, column, named
 from sqlmine.engines.moments import Moment
-from sqlmine.engines.names import SCRATCH_PREFIX
+from sqlmine.engines.names import SCRATCH_PREFIX, split_name
 from sqlmine.engines.publishing import MARK, Destination, Published
-from sqlmine.engines.queries import (
-    Node,
-    Query,
-    Table,
-    as_query,
-    cast,
-    column,
-    inline,
-    named,
-    node,
-    select_all,
-)
+from sqlmine.engines.queries import Query, Relation, Table, inline, select_all
 from sqlmine.engines.transfer import transfer
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
@@ -47,7 +36,9 @@ class Workspace:
     def __init__(
         self, engine: Engine, destination: Destination | None = None, keys: Collection[str] = ()
     ) -> None:
+        #: For sqlmine.engines and sqlmine.results. A miner asks the workspace.
         self.engine = engine
+        self.dialect, self.has_dense_grouping = engine.dialect, engine.has_dense_grouping
         #: False when the engine is borrowed from an earlier result, which will close it.
         self.owns_engine = True
         self.started = time.perf_counter()
@@ -76,7 +67,22 @@ class Workspace:
         (row,) = self.fetch(query)
         return row
 
-    def describe(self, relation: Table | Query) -> list[Column]:
+    def lookup(self, query: Query) -> dict[Any, Any]:
+        """The rows of a query with two columns, as a dictionary."""
+        return self.engine.lookup(query)
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Within this block every statement sees the same data, where the engine can promise it."""
+        return self.engine.snapshot()
+
+    def find(self, name: str) -> Table | None:
+        return self.engine.find(split_name(name))
+
+    def table_names(self) -> list[str]:
+        """In the current schema."""
+        return [entry.table.name for entry in self.engine.entries(self.engine.namespace([]))]
+
+    def describe(self, relation: Relation) -> list[Column]:
         return self.engine.describe(select_all(relation, "describe"))
 
     def store(self, query: Query, *, dense_keys: int = 0) -> Table:
@@ -84,6 +90,9 @@ class Workspace:
         table = self._claim(self._scratch, query.step)
         self._sizes[table] = self.engine.create(table, query, self._mark, dense_keys)
         return table
+
+    def stored(self, rows: Relation) -> Table:
+        return rows if isinstance(rows, Table) else self.store(rows)
 
     def size(self, table: Table) -> int:
         size = self._sizes.get(table)
@@ -94,7 +103,7 @@ class Workspace:
     def scratch(self) -> set[Table]:
         return set(self._sizes)
 
-    def drop(self, *tables: Table | Query | None) -> None:
+    def drop(self, *tables: Relation | None) -> None:
         """Drop those of `tables` that are this run's scratch."""
         for table in tables:
             if isinstance(table, Table) and table in self._sizes:
@@ -107,18 +116,15 @@ class Workspace:
             table = self._claim(self._scratch, step)
             self.engine.load(table, columns, iter([[tuple(map(_loadable, row)) for row in rows]]), self._mark)
             return select_all(table, step)
-        names = [f"c{position}" for position in range(len(columns))]
-        cells = [
-            exp.Tuple(expressions=list(map(_cell, row, columns))) for row in rows or [(None,) * len(columns)]
-        ]
+        names = [column(f"c{position}") for position in range(len(columns))]
         return inline(
             step,
-            "SELECT $columns FROM $rows AS t WHERE $any_rows",
-            columns=[
-                named(cast(column(name), each.type), each.name)
-                for name, each in zip(names, columns, strict=True)
+            "SELECT $typed FROM (VALUES ($rows)) AS v($names) WHERE $any_rows",
+            typed=[
+                named(cast(name, each.type), each.name) for name, each in zip(names, columns, strict=True)
             ],
-            rows=as_query(step, exp.select("*").from_(exp.values(cells, "v", names), copy=False)),
+            rows=[tuple(map(_cell, row, columns)) for row in rows or [(None,) * len(columns)]],
+            names=names,
             any_rows=bool(rows),
         )
 
@@ -130,14 +136,14 @@ class Workspace:
         del self._sizes[table]
         return None
 
-    def bring(self, read: Callable[[Workspace], Table | Query]) -> Table | Query:
+    def bring(self, read: Callable[[Workspace], Relation]) -> Relation:
         """What `read` gets from a file or a frame. DuckDB reads it, and other engines load its rows."""
         if isinstance(self.engine, DuckDB):
             return read(self)
         with open_workspace(None, keep_open=False) as local:
             return self.copy_from(local.engine, read(local))
 
-    def copy_from(self, other: Engine, relation: Table | Query) -> Table:
+    def copy_from(self, other: Engine, relation: Relation) -> Table:
         table = self._claim(self._scratch, "source")
         with other.session():
             transfer(other, relation, self.engine, table, self._mark)
@@ -171,6 +177,9 @@ class Workspace:
         self._sizes[table] = self.engine.create_result(table, query, self._mark)
         return table
 
+    def stage_rows(self, key: str, columns: Sequence[Column], rows: Sequence[Row]) -> Table:
+        return self.stage(key, self.values(key, columns, rows))
+
     @property
     def staged(self) -> list[str]:
         return list(self._staged)
@@ -199,7 +208,11 @@ class Workspace:
 
 @contextmanager
 def open_workspace(
-    con: Connection | Engine, into: str | None = None, keys: Collection[str] = (), *, keep_open: bool = True
+    con: Connection | Engine | Workspace,
+    into: str | None = None,
+    keys: Collection[str] = (),
+    *,
+    keep_open: bool = True,
 ) -> Iterator[Workspace]:
     """Connect, check the tables `<into>_<key>` that the run may publish, and tidy up after it.
 
@@ -207,6 +220,7 @@ def open_workspace(
     """
     if into is not None and con is None:
         raise SqlmineError("`into` needs `con`: without a database, the results would vanish.")
+    con = con.engine if isinstance(con, Workspace) else con
     engine = con if isinstance(con, Engine) else connect(con, write=into is not None)
     try:
         with in_any_notebook(), engine.session():
@@ -231,9 +245,11 @@ def _checked(engine: Engine, into: str, keys: Collection[str]) -> Destination:
     return destination
 
 
-def _cell(value: object, of: Column) -> Node:
+def _cell(value: object, of: Column) -> object:
     # An empty list has no type of its own, and a Moment's may be wider than its neighbours'.
-    return cast(value, of.type) if isinstance(value, list | Moment) else node(value)
+    if isinstance(value, list):
+        return cast(array(value), of.type)
+    return cast(value, of.type) if isinstance(value, Moment) else value
 
 
 def _loadable(value: object) -> object:

@@ -1,41 +1,43 @@
 """What a report shows of itemsets, association rules and sweeps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from plotly.graph_objects import Bar, Figure, Scatter
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
-from sqlmine.engines.queries import inline
+from sqlmine.engines.queries import query
 from sqlmine.report.drawing import AMBER, BLUE, GREY, figure, hover
+from sqlmine.report.published import Reportable
 from sqlmine.report.rule_charts import funnel, graph, groups_side_by_side, scatter, sentence
-from sqlmine.report.sections import Chart, Listing, Rows, fetch
+from sqlmine.report.sections import Chart, Listing, Rows
 
 _SETTINGS = 40
+_RULE_COLUMNS = ("count", "support", "confidence", "lift")
 
 
-def itemsets(result: FrequentItemsets) -> Iterator[Chart | Listing]:
-    rows = Rows.of(result, "itemsets")
+def itemsets(result: Reportable) -> Iterator[Chart | Listing]:
     yield funnel(result)
-    yield Listing("Itemsets", rows, _led_by("items", result), filters=["size", "count"])
+    yield Listing(
+        "Itemsets", Rows.of(result, "itemsets"), _led_by("items", result), filters=["size", "count"]
+    )
 
 
-def rules(result: AssociationRules) -> Iterator[Chart | Listing]:
+def rules(result: Reportable) -> Iterator[Chart | Listing]:
     rows = Rows.of(result, "rules")
-    if isinstance(result, Sweep):
-        yield from _sweep(result)
+    yield from _mined(result, rows) if "levels" in result.run.tables else [_recounted(rows)]
+    shown = ["rule", *result.by, *_RULE_COLUMNS] if "sweep" in result.run.tables else _led_by("rule", result)
+    yield Listing("Rules", rows, shown, sentence, ["count", "confidence", "lift"])
+
+
+def _mined(result: Reportable, rows: Rows) -> Iterator[Chart]:
     if rows.records:
         yield scatter(rows)
         yield graph(rows)
     yield funnel(result)
     if result.by and rows.records:
         yield groups_side_by_side(result)
-    yield Listing("Rules", rows, _led_by("rule", result), sentence, ["count", "confidence", "lift"])
 
 
-def recounted(result: RecountedRules) -> Iterator[Chart | Listing]:
-    rows = Rows.of(result, "rules")
+def _recounted(rows: Rows) -> Chart:
     points = Scatter(
         x=rows.column("old_confidence"),
         y=rows.column("confidence"),
@@ -46,20 +48,15 @@ def recounted(result: RecountedRules) -> Iterator[Chart | Listing]:
     )
     same = Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY}, hoverinfo="skip")
     drawn = figure(same, points, x="Confidence when mined", y="Confidence now", showlegend=False)
-    yield Chart("scatter", "Do the rules still hold?", "A rule below the line has weakened.", drawn)
-    yield Listing("Rules", rows, _led_by("rule", result), sentence, ["count", "confidence", "lift"])
+    return Chart("scatter", "Do the rules still hold?", "A rule below the line has weakened.", drawn)
 
 
-def _led_by(name: str, result: FrequentItemsets | RecountedRules) -> list[str]:
-    shown = result.preview(0)[0] if result.headline else [*result.by, *AssociationRules.headline]
-    return list(dict.fromkeys([name, *shown]))
+def _led_by(name: str, result: Reportable) -> list[str]:
+    return list(dict.fromkeys([name, *result.preview(0)[0]]))
 
 
-def _sweep(result: Sweep) -> Iterator[Chart | Listing]:
-    template = (
-        "SELECT setting_id, SUM(classic_rules), SUM(kept_rules) FROM $t GROUP BY 1 ORDER BY 1 LIMIT $most"
-    )
-    totals = fetch(result, inline("sweep", template, t=result.stored("sweep"), most=_SETTINGS))
+def sweep(result: Reportable) -> Iterator[Chart | Listing]:
+    totals = result.fetch(query("report/sum_settings", sweep=result.stored("sweep"), most=_SETTINGS))
     ids, classic, kept = ([int(row[n]) for row in totals] for n in range(3))
     removed = [1 - left / before if before else None for before, left in zip(classic, kept, strict=True)]
     drawn: Figure = figure(
@@ -97,3 +94,4 @@ def _sweep(result: Sweep) -> Iterator[Chart | Listing]:
         rows,
         [name for name in result.preview(0)[0] if any(each is not None for each in rows.column(name))],
     )
+    yield from rules(result)

@@ -1,37 +1,25 @@
 """What a report shows of models, their evaluations, and bins."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
-from plotly.graph_objects import Bar, Heatmap
-
-from sqlmine.classification.model.evaluation import Evaluation
-from sqlmine.classification.model.result import Model
-from sqlmine.discretize.result import Bins
-from sqlmine.report.drawing import AMBER, BLUE, figure, hover, rows_down, ticks
+from sqlmine.report.drawing import AMBER, BLUE, figure, heatmap, hover, rows_down, stacked_bars, ticks
+from sqlmine.report.published import Reportable
 from sqlmine.report.sections import Chart, Listing, Record, Rows
 from sqlmine.report.values import readable
 
 _BARS, _CLASSES = 30, 30
 
 
-def model(result: Model) -> Iterator[Chart | Listing]:
+def model(result: Reportable) -> Iterator[Chart | Listing]:
     rows, is_vote = Rows.of(result, "rules"), result.run.summary["is_vote"]
     first = rows.records[:_BARS]
-    common = {"orientation": "h", "hovertext": [hover(rule["rule"]) for rule in first], "hoverinfo": "text+x"}
-    drawn = figure(
-        Bar(name="Right", x=[rule["correct"] for rule in first], marker={"color": BLUE}, **common),
-        Bar(
-            name="Wrong",
-            x=[rule["covered"] - rule["correct"] for rule in first],
-            marker={"color": AMBER},
-            **common,
-        ),
-        x="Training rows",
-        barmode="stack",
-        legend={"traceorder": "normal"},
-        **rows_down([f"{rule['rule_id']}. {readable(rule['prediction'])}" for rule in first], 18),
+    drawn = stacked_bars(
+        [f"{rule['rule_id']}. {readable(rule['prediction'])}" for rule in first],
+        "Training rows",
+        ("Right", BLUE, [rule["correct"] for rule in first]),
+        ("Wrong", AMBER, [rule["covered"] - rule["correct"] for rule in first]),
+        hovertext=[hover(rule["rule"]) for rule in first],
+        hoverinfo="text+x",
     )
     how = (
         "Every rule that matches a row has a vote."
@@ -51,19 +39,12 @@ def model(result: Model) -> Iterator[Chart | Listing]:
     )
 
 
-def evaluation(result: Evaluation) -> Iterator[Chart | Listing]:
+def evaluation(result: Reportable) -> Iterator[Chart | Listing]:
     rows = Rows.of(result, "classes")
     classes = [each["class"] for each in sorted(rows.records, key=lambda each: -each["actual"])[:_CLASSES]]
     counts = {(actual, predicted): count for actual, predicted, count in result.rows("confusion")[1]}
-    cells = Heatmap(
-        z=[[counts.get((actual, predicted), 0) for predicted in classes] for actual in classes],
-        colorscale=["#f5f8fb", BLUE],
-        texttemplate="%{z:,}",
-        hoverinfo="z",
-        showscale=False,
-        xgap=2,
-        ygap=2,
-    )
+    matrix = [[counts.get((actual, predicted), 0) for predicted in classes] for actual in classes]
+    cells = heatmap(matrix, ["#f5f8fb", BLUE], texttemplate="%{z:,}", hoverinfo="z")
     drawn = figure(
         cells,
         x="Predicted",
@@ -76,7 +57,7 @@ def evaluation(result: Evaluation) -> Iterator[Chart | Listing]:
     yield Listing("Classes", rows, result.preview(0)[0])
 
 
-def bins(result: Bins) -> Iterator[Chart | Listing]:
+def bins(result: Reportable) -> Iterator[Chart | Listing]:
     yield Listing(
         "Bins", Rows.of(result, "bins"), ["attribute", "bin", "label", "lower_bound", "upper_bound", "count"]
     )

@@ -1,12 +1,10 @@
 """What the charts have in common."""
 
-from __future__ import annotations
-
 from html import escape
 from textwrap import wrap
 from typing import Any
 
-from plotly.graph_objects import Figure
+from plotly.graph_objects import Bar, Figure, Heatmap
 
 from sqlmine.report.values import readable
 
@@ -60,3 +58,16 @@ def rows_down(values: list[Any], most: int = 28) -> dict[str, Any]:
         "tickcolor": "white",
     }
     return {"yaxis": axis, "height": 110 + 24 * len(values)}
+
+
+def stacked_bars(labels: list[Any], x: str, *series: tuple[str, str, list[Any]], **common: Any) -> Figure:
+    """A row for each label, with a bar from each series: its name, its colour and its lengths."""
+    bars = (
+        Bar(name=name, x=lengths, marker={"color": colour}, orientation="h", **common)
+        for name, colour, lengths in series
+    )
+    return figure(*bars, x=x, barmode="stack", legend={"traceorder": "normal"}, **rows_down(labels, 18))
+
+
+def heatmap(z: list[list[Any]], colours: list[str], **more: Any) -> Heatmap:
+    return Heatmap(z=z, colorscale=colours, showscale=False, xgap=2, ygap=2, **more)

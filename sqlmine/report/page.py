@@ -1,7 +1,5 @@
 """One HTML file that holds everything it needs."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -12,37 +10,38 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules
-from sqlmine.classification.model.evaluation import Evaluation
-from sqlmine.classification.model.result import Model
-from sqlmine.discretize.result import Bins
 from sqlmine.errors import SqlmineError
 from sqlmine.report import association, classification, rough
+from sqlmine.report.published import Reportable
 from sqlmine.report.sections import Chart, Listing
 from sqlmine.report.values import readable, visible
-from sqlmine.results.result import Result
-from sqlmine.rough.result import Approximations, Reducts
 from sqlmine.version import __version__
 
-_SECTIONS: dict[type[Result], Callable[[Any], Iterable[Chart | Listing]]] = {
-    FrequentItemsets: association.itemsets,
-    AssociationRules: association.rules,
-    RecountedRules: association.recounted,
-    Model: classification.model,
-    Evaluation: classification.evaluation,
-    Bins: classification.bins,
-    Reducts: rough.reducts,
-    Approximations: rough.approximations,
+#: A result is told by the first of these tables that it has.
+_SECTIONS: dict[str, Callable[[Reportable], Iterable[Chart | Listing]]] = {
+    "sweep": association.sweep,
+    "conditions": classification.model,
+    "rules": association.rules,
+    "itemsets": association.itemsets,
+    "confusion": classification.evaluation,
+    "bins": classification.bins,
+    "reducts": rough.reducts,
+    "blocks": rough.approximations,
 }
 
 
-def sections(result: Result) -> list[Chart | Listing]:
-    return list(next(_SECTIONS[kind] for kind in type(result).__mro__ if kind in _SECTIONS)(result))
+def sections(result: Reportable) -> list[Chart | Listing]:
+    return list(next(shown for key, shown in _SECTIONS.items() if key in result.run.tables)(result))
 
 
-def write(results: Sequence[Result], path: str | os.PathLike[str]) -> Path:
+def charts(result: Reportable) -> dict[str, Figure]:
+    return {each.name: each.figure for each in sections(result) if isinstance(each, Chart)}
+
+
+def write(results: Sequence[Reportable], path: str | os.PathLike[str]) -> Path:
     """A slip in the path must not cost the user a database or a data file, so only HTML is ever replaced."""
     target = Path(path).expanduser()
     if target.is_file() and target.suffix.lower() not in (".html", ".htm"):
@@ -55,7 +54,7 @@ def write(results: Sequence[Result], path: str | os.PathLike[str]) -> Path:
     return target
 
 
-def render(results: Sequence[Result]) -> str:
+def render(results: Sequence[Reportable]) -> str:
     environment = Environment(
         loader=PackageLoader("sqlmine.report"),
         autoescape=True,
@@ -64,16 +63,7 @@ def render(results: Sequence[Result]) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"readable": readable, "visible": visible, "sort_key": _sort_key, "plain": _plain}
-    parts = [
-        (
-            result,
-            [
-                (is_chart, list(group))
-                for is_chart, group in groupby(sections(result), lambda each: isinstance(each, Chart))
-            ],
-        )
-        for result in results
-    ]
+    parts = [(result, groupby(sections(result), lambda each: isinstance(each, Chart))) for result in results]
     return environment.get_template("page.html").render(
         parts=parts, plotly=get_plotlyjs(), version=__version__
     )

@@ -1,19 +1,18 @@
 """Association rules as sentences and as charts."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from statistics import fmean
 from typing import Any
 
-from plotly.graph_objects import Bar, Heatmap, Scatter
+from plotly.graph_objects import Bar, Scatter
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets
-from sqlmine.engines.queries import columns, inline, query
-from sqlmine.report.drawing import AMBER, BLUE, BLUES, GREY, figure, hover, label, rows_down, ticks
-from sqlmine.report.sections import Chart, Record, Rows, fetch
+from sqlmine.engines.expressions import columns
+from sqlmine.engines.queries import query
+from sqlmine.report.drawing import AMBER, BLUE, BLUES, GREY, figure, heatmap, hover, label, rows_down, ticks
+from sqlmine.report.published import Reportable
+from sqlmine.report.sections import Chart, Record, Rows
 from sqlmine.report.values import readable
 
 _GRAPH_RULES, _GRAPH_ITEMS = 15, 10
@@ -37,12 +36,16 @@ def sentence(rule: Record) -> str:
     )
 
 
+def _hover_text(rule: Record) -> str:
+    return f"{hover(rule['rule'])}<br>lift {rule['lift']:.3g}"
+
+
 def scatter(rows: Rows) -> Chart:
     weakest_first = sorted(rows.records, key=lambda rule: rule["lift"])
     points = Scatter(
         x=[rule["support"] for rule in weakest_first],
         y=[rule["confidence"] for rule in weakest_first],
-        text=[f"{hover(rule['rule'])}<br>lift {rule['lift']:.3g}" for rule in weakest_first],
+        text=[_hover_text(rule) for rule in weakest_first],
         mode="markers",
         hoverinfo="text",
         marker={
@@ -55,12 +58,8 @@ def scatter(rows: Rows) -> Chart:
     drawn = figure(
         points, x="Support", y="Confidence", xaxis={"tickformat": "~%"}, yaxis={"tickformat": "~%"}
     )
-    return Chart(
-        "scatter",
-        "Support against confidence",
-        "Each rule of the table below. Darker is a higher lift.",
-        drawn,
-    )
+    caption = "Each rule of the table below. Darker is a higher lift."
+    return Chart("scatter", "Support against confidence", caption, drawn)
 
 
 def graph(rows: Rows) -> Chart:
@@ -82,34 +81,12 @@ def graph(rows: Rows) -> Chart:
             "y": [*chain.from_iterable((places[item], y, None) for item, y in links)],
         }
         traces.append(Scatter(**lines, mode="lines", line={"color": GREY, "width": 1}, hoverinfo="skip"))
-        traces.append(
-            Scatter(
-                x=[x] * len(places),
-                y=[*places.values()],
-                mode="markers",
-                marker={"color": BLUE},
-                hoverinfo="skip",
-            )
-        )
+        traces.append(_column_of_dots(x, places, marker={"color": BLUE}, hoverinfo="skip"))
         axes.append({"tickvals": [*places.values()], "ticktext": [label(item, 18) for item in places]})
-    dots = {
-        "color": AMBER,
-        "size": [rule["lift"] for rule in strongest],
-        "sizeref": max(rows.column("lift")) / 14,
-        "opacity": 1,
-    }
-    texts = [f"{hover(rule['rule'])}<br>lift {rule['lift']:.3g}" for rule in strongest]
-    traces.append(
-        Scatter(
-            x=[0] * len(heights),
-            y=[*heights.values()],
-            yaxis="y2",
-            mode="markers",
-            marker=dots,
-            text=texts,
-            hoverinfo="text",
-        )
-    )
+    lifts = [rule["lift"] for rule in strongest]
+    dots = {"color": AMBER, "size": lifts, "sizeref": max(rows.column("lift")) / 14, "opacity": 1}
+    texts = [_hover_text(rule) for rule in strongest]
+    traces.append(_column_of_dots(0, heights, yaxis="y2", marker=dots, text=texts, hoverinfo="text"))
     common = {
         "range": [1, 0],
         "showgrid": False,
@@ -125,66 +102,42 @@ def graph(rows: Rows) -> Chart:
         yaxis2=axes[1] | common | {"overlaying": "y", "side": "right"},
         height=max(340, 15 * max(len(axis["tickvals"]) for axis in axes)),
     )
-    return Chart(
-        "graph",
-        "The strongest rules",
-        "Each dot is a rule, from its left side to its right. Larger is a higher lift.",
-        drawn,
-    )
+    caption = "Each dot is a rule, from its left side to its right. Larger is a higher lift."
+    return Chart("graph", "The strongest rules", caption, drawn)
+
+
+def _column_of_dots(x: int, heights: dict[Any, float], **more: Any) -> Scatter:
+    return Scatter(x=[x] * len(heights), y=[*heights.values()], mode="markers", **more)
 
 
 def _spread(things: Sequence[Any]) -> dict[Any, float]:
     return {each: (position + 0.5) / len(things) for position, each in enumerate(things)}
 
 
-def funnel(result: FrequentItemsets) -> Chart:
-    template = "SELECT size, SUM(joined), SUM(counted), SUM(frequent) FROM $t GROUP BY size ORDER BY size"
-    levels = fetch(result, inline("levels", template, t=result.stored("levels")))
+def funnel(result: Reportable) -> Chart:
+    levels = result.fetch(query("report/sum_levels", levels=result.stored("levels")))
+    sizes = [level[0] for level in levels]
     bars = (
-        Bar(
-            name=name,
-            x=[level[0] for level in levels],
-            y=[int(level[n]) for level in levels],
-            marker={"color": colour},
-        )
-        for n, (name, colour) in enumerate(
-            [("Joined", GREY), ("Counted", BLUES[1]), ("Frequent", BLUES[2])], 1
-        )
+        Bar(name=name, x=sizes, y=[int(level[n]) for level in levels], marker={"color": colour})
+        for n, name, colour in [(1, "Joined", GREY), (2, "Counted", BLUES[1]), (3, "Frequent", BLUES[2])]
     )
-    drawn = figure(
-        *bars,
-        x="Items in the set",
-        y="Sets",
-        xaxis={"dtick": 1, "showgrid": False},
-        yaxis={"type": "log", "dtick": 1},
-    )
+    axes: dict[str, Any] = {"xaxis": {"dtick": 1, "showgrid": False}, "yaxis": {"type": "log", "dtick": 1}}
+    drawn = figure(*bars, x="Items in the set", y="Sets", **axes)
     return Chart(
         "levels", "The search, level by level", "Candidates are joined, pruned, counted and kept.", drawn
     )
 
 
-def groups_side_by_side(result: AssociationRules) -> Chart:
-    asked = query(
-        "report/compare_groups",
-        rules=result.stored("rules"),
-        by=columns(result.by),
-        groups=_GROUPS,
-        most=_COMPARED_RULES,
-    )
+def groups_side_by_side(result: Reportable) -> Chart:
+    rules, by = result.stored("rules"), columns(result.by)
+    asked = query("report/compare_groups", rules=rules, by=by, groups=_GROUPS, most=_COMPARED_RULES)
     lifts: dict[str, dict[str, float]] = defaultdict(dict)
-    for rule, lift, *group in fetch(result, asked):
+    for rule, lift, *group in result.fetch(asked):
         lifts[rule][", ".join("NULL" if value is None else readable(value) for value in group)] = lift
     groups = sorted({group for each in lifts.values() for group in each})
-    cells = Heatmap(
-        z=[[each.get(group) for group in groups] for each in lifts.values()],
-        text=[[hover(rule)] * len(groups) for rule in lifts],
-        colorscale=BLUES,
-        texttemplate="%{z:.3~r}",
-        hoverinfo="text",
-        showscale=False,
-        xgap=2,
-        ygap=2,
-    )
+    matrix = [[each.get(group) for group in groups] for each in lifts.values()]
+    texts = [[hover(rule)] * len(groups) for rule in lifts]
+    cells = heatmap(matrix, BLUES, text=texts, texttemplate="%{z:.3~r}", hoverinfo="text")
     drawn = figure(cells, xaxis=ticks(groups, 14) | {"side": "top"}, yaxis=rows_down(list(lifts))["yaxis"])
     drawn.update_yaxes(
         ticktext=["<br>⇒ ".join(map(label, rule.split(" => ", 1))) for rule in lifts], tickfont={"size": 11}

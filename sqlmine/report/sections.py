@@ -8,14 +8,12 @@ from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sqlglot import transpile
-
-from sqlmine.engines.queries import Query, inline
+from sqlmine.engines.queries import inline
+from sqlmine.report.published import Reportable
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-    from sqlmine.results.result import Result
 
 Record: TypeAlias = dict[str, Any]
 # A row's text appears in its cell, its sentence and a chart, so these keep a page to a few megabytes.
@@ -32,24 +30,18 @@ class Rows:
     sql: str
 
     @classmethod
-    def of(cls, result: Result, key: str, most: int = MAX_ROWS) -> Rows:
+    def of(cls, result: Reportable, key: str, most: int = MAX_ROWS) -> Rows:
         header, rows = result.rows(key, most)
         records = [dict(zip(header, row, strict=True)) for row in rows]
         lengths = (
             sum(len(ascii(escape(str(cell)))) for cell in row if isinstance(cell, str | list)) for row in rows
         )
         shown = sum(length <= _MAX_TEXT for length in accumulate(lengths))
-        ((total,),) = fetch(result, inline("size", "SELECT COUNT(*) FROM $t", t=result.stored(key)))
-        dialect, text = result.engine.dialect, result.engine.render(result.select(key, shown))
-        return cls(key, records[:shown], total, transpile(text, dialect, dialect, pretty=True)[0])
+        ((total,),) = result.fetch(inline("size", "SELECT COUNT(*) FROM $t", t=result.stored(key)))
+        return cls(key, records[:shown], total, result.query_text(key, shown))
 
     def column(self, name: str) -> list[Any]:
         return [record[name] for record in self.records]
-
-
-def fetch(result: Result, query: Query) -> list[tuple[Any, ...]]:
-    with result.reading():
-        return result.engine.values(query)[1]
 
 
 @dataclass(frozen=True)

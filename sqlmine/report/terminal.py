@@ -12,11 +12,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from sqlmine.report.published import Printable
 from sqlmine.report.values import readable, visible
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
-    from sqlmine.results.result import Result
 
 
 _NARROWEST_TEXT, _GAP = 24, 3
@@ -40,8 +40,8 @@ def plain(header: Sequence[str], rows: Sequence[Row], width: int = 120) -> str:
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
 
 
-def as_text(result: Result) -> str:
+def as_text(result: Printable) -> str:
     body = result.text() or plain(*result.preview())
     # As comments, so that a printed model can be read back as rules.
-    heading = (f"-- {line}" for line in (result.title(), *result.run.notes))
+    heading = (f"-- {line}" for line in (result.title(), *result.notes))
     return "\n".join(map(visible, [*heading, *body.split("\n")]))

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+_REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
 
 def visible(text: str) -> str:
     """Spell out the characters that a terminal would obey, such as escape codes."""
@@ -11,18 +13,7 @@ def visible(text: str) -> str:
 
 
 def _is_control(mark: str) -> bool:
-    reorders = unicodedata.bidirectional(mark) in {
-        "LRE",
-        "RLE",
-        "LRO",
-        "RLO",
-        "PDF",
-        "LRI",
-        "RLI",
-        "FSI",
-        "PDI",
-    }
-    return reorders or unicodedata.category(mark) in {"Cc", "Zl", "Zp"}
+    return unicodedata.bidirectional(mark) in _REORDERING or unicodedata.category(mark) in {"Cc", "Zl", "Zp"}
 
 
 def readable(value: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlmine.sources.tables.decision_table import Attribute
+from sqlmine.sources.tables.attributes import Attribute
 
 _MANY_VALUES = 20
 # In a table of fewer rows, such as a textbook's, it is no surprise that they all differ.

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from sqlmine.errors import counted, listing
+from sqlmine.results.handle import TableAsFrame
 from sqlmine.results.result import Result
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Approximations(Result):
     main = "classes"
-    orders: ClassVar = {"classes": "class", "blocks": "block_size DESC, block_id"}
-
-    @property
-    def blocks(self) -> pd.DataFrame:
-        return self.table("blocks")
-
-    @property
-    def classes(self) -> pd.DataFrame:
-        return self.table("classes")
+    orders: ClassVar = {"classes": ["class"], "blocks": ["-block_size", "block_id"]}
+    blocks = TableAsFrame()
+    classes = TableAsFrame()
 
     @property
     def dependency(self) -> float:
@@ -37,23 +29,14 @@ class Approximations(Result):
 class Reducts(Result):
     main = "reducts"
     orders: ClassVar = {
-        "reducts": "reduct_id",
-        "attributes": "is_core DESC, share DESC, attribute",
-        "classes": "class",
-        "trace": "test_id",
+        "reducts": ["reduct_id"],
+        "attributes": ["-is_core", "-share", "attribute"],
+        "classes": ["class"],
+        "trace": ["test_id"],
     }
-
-    @property
-    def reducts(self) -> pd.DataFrame:
-        return self.table("reducts")
-
-    @property
-    def attributes(self) -> pd.DataFrame:
-        return self.table("attributes")
-
-    @property
-    def trace(self) -> pd.DataFrame:
-        return self.table("trace")
+    reducts = TableAsFrame()
+    attributes = TableAsFrame()
+    trace = TableAsFrame()
 
     @property
     def core(self) -> list[str]:

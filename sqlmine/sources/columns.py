@@ -3,8 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from sqlmine.engines.expressions import bytewise, cast, column
 from sqlmine.engines.names import abbreviated, cut_short
-from sqlmine.engines.queries import Node, bytewise, cast, column, sql
+from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.travel import moment_text
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError, suggest
@@ -63,7 +64,7 @@ def refuse_collisions(chosen: Sequence[Column], ours: Collection[str]) -> None:
             )
 
 
-def comparable(of: Column, value: Node | None = None) -> Node:
+def comparable(of: Column, value: Sql | None = None) -> Sql:
     """A column's value with NaN as NULL, and with text compared byte by byte whatever its collation."""
     value = column(of.name) if value is None else value
     match of.kind:
@@ -84,35 +85,33 @@ def plain_column(of: Column) -> Column:
     return of if of.kind.is_number or of.has_nanoseconds else of.portable()
 
 
-def plain_value(of: Column, value: Node | None = None) -> Node:
+def plain_value(of: Column, value: Sql | None = None) -> Sql:
     plain, value = plain_column(of), column(of.name) if value is None else value
     return comparable(plain, cast(value, plain.type) if plain.kind.is_moment else value)
 
 
-def is_missing(of: Column) -> Node:
+def is_missing(of: Column) -> Sql:
     # A bare column lets the engine answer from its statistics.
     return sql("$value IS NULL", value=comparable(of) if of.kind.is_number else column(of.name))
 
 
-def as_double(of: Column, value: Node | None = None) -> Node:
+def as_double(of: Column, value: Sql | None = None) -> Sql:
     """The double nearest to a number as it is written. A plain cast makes 0.100000001 of a REAL 0.1."""
     number = comparable(of, value)
     return cast(cast(number, "TEXT") if of.is_single or of.kind is Kind.DECIMAL else number, "DOUBLE")
 
 
-def as_text(of: Column, value: Node | None = None) -> Node:
+def as_text(of: Column, value: Sql | None = None) -> Sql:
     """A column's value as text. A whole float loses its `.0`, which engines and pandas add unevenly."""
     value = column(of.name) if value is None else value
     if of.kind is Kind.FLOAT:
         return number_text(comparable(of, value))
-    return (
-        moment_text(of, value)
-        if of.is_zoned
-        else cast(value if of.kind is Kind.TEXT else comparable(of, value), "TEXT")
-    )
+    if of.is_zoned:
+        return moment_text(of, value)
+    return cast(value if of.kind is Kind.TEXT else comparable(of, value), "TEXT")
 
 
-def number_text(number: Node) -> Node:
+def number_text(number: Sql) -> Sql:
     """A whole number is written as an integer."""
     return sql(
         "CASE WHEN $x = FLOOR($x) AND ABS($x) < 1e15 THEN CAST(CAST($x AS BIGINT) AS TEXT)"
@@ -126,6 +125,6 @@ def items_of(available: Sequence[Column], name: str) -> Column:
     return replace(find(available, name).element, name="item")
 
 
-def binary_text(of: Column) -> Node:
+def binary_text(of: Column) -> Sql:
     """For matching the values of two sources, whose types may differ."""
     return sql('($text) COLLATE "C"', text=as_text(of))

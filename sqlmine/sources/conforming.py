@@ -1,7 +1,5 @@
 """New data, read as the old data was: by the types and labels that a model, some rules or some bins were made with."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -9,7 +7,8 @@ from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
-from sqlmine.engines.queries import Node, bytewise, case, cast, column, sql
+from sqlmine.engines.expressions import bytewise, case, cast, column
+from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.travel import in_utc
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
@@ -35,7 +34,12 @@ def is_comparable(old: Column, new: Column) -> bool:
     return old.kind in (Kind.TEXT, new.kind) or (old.kind.is_number and new.kind.is_number)
 
 
-def read_as(known: Known, new: Column, value: Node | None = None) -> Node:
+def needs_a_look_up(old: Column, new: Column) -> bool:
+    """Whether `read_as` may give a long CASE."""
+    return not _is_text(new) if old.kind is Kind.TEXT else old.is_single != new.is_single
+
+
+def read_as(known: Known, new: Column, value: Sql | None = None) -> Sql:
     """The new column as something to compare with the old one's values."""
     old, value = known.column, column(new.name) if value is None else value
     if old.kind is Kind.TEXT:
@@ -53,14 +57,11 @@ def read_as(known: Known, new: Column, value: Node | None = None) -> Node:
     if new.is_single:  # a REAL 0.1 means 0.1, unless the old data had REALs too, widened to 0.100000001490116
         widened = [each for each in map(float, known.labels()) if _is_widened(each)]
         return case(((sql("$x = $old", x=value, old=each), each) for each in widened), as_double(new, value))
-    return (
-        as_double(new, value)
-        if (old.kind, new.kind) == (Kind.FLOAT, Kind.DECIMAL)
-        else plain_value(new, value)
-    )
+    is_rounded = (old.kind, new.kind) == (Kind.FLOAT, Kind.DECIMAL)
+    return as_double(new, value) if is_rounded else plain_value(new, value)
 
 
-def _within_reals(number: Node) -> Node:
+def _within_reals(number: Sql) -> Sql:
     """Engines refuse to cast a double that a REAL cannot hold."""
     template = "CASE WHEN ABS($x) > $most THEN SIGN($x) * $infinity WHEN ABS($x) < $least THEN 0 ELSE $x END"
     return sql(template, x=number, most=3.4028234e38, least=1.5e-45, infinity=inf)
@@ -72,7 +73,7 @@ def _is_widened(number: float) -> bool:
     return abs(number) < 1e38 and float(np.float32(number)) == number != float(str(np.float32(number)))
 
 
-def read_as_key(known: Known, new: Column, value: Node | None = None) -> Node:
+def read_as_key(known: Known, new: Column, value: Sql | None = None) -> Sql:
     """The same for an item or a group, which is matched by its text. One of another kind just matches nothing."""
     old, value = known.column, column(new.name) if value is None else value
     is_alike = old.kind is new.kind is Kind.INTEGER or (old.type == new.type and not new.is_unbounded)
@@ -87,7 +88,7 @@ def _is_text(of: Column) -> bool:
     return plain_column(of).kind is Kind.TEXT
 
 
-def _as_label(labels: Collection[str], new: Column, value: Node) -> Node:
+def _as_label(labels: Collection[str], new: Column, value: Sql) -> Sql:
     """Each value as the label that means it, so that 7 is '007' and 1.5 is '1.50'; or else as its own text."""
     if (
         new.kind is Kind.TIMESTAMP

@@ -1,42 +1,42 @@
 """From whatever the user passed as the source to something that the engine can select from."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from duckdb import DuckDBPyRelation
 
-from sqlmine.engines.base import Engine
-from sqlmine.engines.names import looks_like_sql, split_name, users_query
-from sqlmine.engines.publishing import WHOLE
-from sqlmine.engines.queries import (
-    Node,
-    Query,
-    Table,
-    any_of,
-    as_query,
-    columns,
-    inline,
-    query,
-    select_all,
-    sql,
-)
+from sqlmine.engines.expressions import any_of, columns
+from sqlmine.engines.names import looks_like_sql, users_query
+from sqlmine.engines.queries import Relation, Sql, Table, query, select, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
-from sqlmine.results.output import Output
 from sqlmine.sources.columns import Needs, find
 from sqlmine.sources.files.file import File
 from sqlmine.sources.files.reader import read_file
+
+
+class Reading(NamedTuple):
+    """What a run read: the source's description, its rows, and how many of them it skipped, by cause."""
+
+    source: str
+    rows: int
+    skipped: dict[str, int]
+
+
+@runtime_checkable
+class PublishedTable(Protocol):
+    def __sqlmine_table__(self, workspace: Workspace, needs: Needs) -> tuple[Table, str]:
+        """The table where this workspace can read it, and its name."""
 
 
 @dataclass(frozen=True)
 class Source:
     """Rows that can be read more than once, with the columns that the run needs."""
 
-    relation: Table | Query
+    relation: Relation
     columns: list[Column]
     #: What `_run` records. Never a query's text, which may hold secrets.
     description: str
@@ -46,8 +46,8 @@ class Source:
     def column(self, name: str) -> Column:
         return find(self.columns, name)
 
-    def count_rows(self, workspace: Workspace, skips: Mapping[str, Node]) -> tuple[int, dict[str, int]]:
-        """How many rows there are, and how many are skipped, each for the first cause that it meets."""
+    def count_rows(self, workspace: Workspace, skips: Mapping[str, Sql]) -> Reading:
+        """A skipped row counts under the first cause that it meets."""
         tests = list(skips.values())
         counts = [
             sql("COUNT(*) FILTER (WHERE $test AND NOT $earlier)", test=test, earlier=any_of(tests[:position]))
@@ -55,17 +55,21 @@ class Source:
         ]
         asked = query("sources/count_rows", counts=counts, source=self.relation, is_skipped=any_of(tests))
         rows, *skipped, _ = workspace.fetch_row(asked)
-        return rows + sum(self.skipped.values()), self.skipped | dict(zip(skips, skipped, strict=True))
+        by_cause = self.skipped | dict(zip(skips, skipped, strict=True))
+        return Reading(self.description, rows + sum(self.skipped.values()), by_cause)
 
 
 def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
     """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
-    if isinstance(source, Output):
-        return _from_output(workspace, source, needs)
+    if isinstance(source, Table):
+        return Source(source, needs.among(workspace.describe(source)), source.name)
+    if isinstance(source, PublishedTable):
+        lent, name = source.__sqlmine_table__(workspace, needs)
+        return Source(lent, needs.among(workspace.describe(lent)), name)
     if isinstance(source, str) and not ragged:
         if looks_like_sql(source) and not File(source).paths():
             return _from_select(workspace, source, needs)
-        if table := workspace.engine.find(split_name(source)):
+        if table := workspace.find(source):
             workspace.protect([table], select_all(table))
             return Source(table, needs.among(workspace.describe(table)), source)
         if not File(source).paths():
@@ -79,17 +83,8 @@ def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: b
     return _from_memory(workspace, source, needs)
 
 
-def _from_output(workspace: Workspace, output: Output, needs: Needs) -> Source:
-    output.lend_to(workspace)
-    table = output.stored(WHOLE)
-    if not output.is_in(workspace.engine):
-        with output.reading():
-            table = workspace.copy_from(output.engine, _needed(output.engine, table, needs))
-    return Source(table, needs.among(workspace.describe(table)), output.stored(WHOLE).name)
-
-
 def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
-    rows = as_query("source", users_query(text, workspace.engine.dialect))
+    rows = users_query(text, workspace.dialect)
     workspace.protect(query=select_all(rows))
     copy = _copy(workspace, rows, needs)
     return Source(copy, workspace.describe(copy), "a query")
@@ -98,7 +93,7 @@ def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
 def _from_file(workspace: Workspace, file: File, needs: Needs, ragged: bool) -> Source:
     skipped: dict[str, int] = {}
 
-    def read(local: Workspace) -> Table | Query:
+    def read(local: Workspace) -> Relation:
         relation, not_data = read_file(local, file, needs, ragged=ragged)
         skipped.update(not_data)
         return relation
@@ -126,18 +121,11 @@ def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
     return Source(relation, workspace.describe(relation), f"a {kind}")
 
 
-def _copy(workspace: Workspace, relation: Table | Query, needs: Needs) -> Table:
+def _copy(workspace: Workspace, relation: Relation, needs: Needs) -> Table:
     """Run it once: a query or a stream may not give the same rows twice."""
-    return workspace.store(_needed(workspace.engine, relation, needs))
-
-
-def _needed(engine: Engine, relation: Table | Query, needs: Needs) -> Query:
-    needed = columns(each.name for each in needs.among(engine.describe(select_all(relation, "describe"))))
-    return inline("source", "SELECT $needed FROM $source AS s", needed=needed, source=relation)
+    needed = columns(each.name for each in needs.among(workspace.describe(relation)))
+    return workspace.store(select("source", needed, relation))
 
 
 def _nearest(workspace: Workspace, name: str) -> str:
-    if "." in name or os.sep in name:
-        return ""
-    engine = workspace.engine
-    return suggest(name, (entry.table.name for entry in engine.entries(engine.namespace([]))))
+    return "" if "." in name or os.sep in name else suggest(name, workspace.table_names())

@@ -1,7 +1,5 @@
 """The few values that reach Python, such as thresholds and classes, in a form that no engine shows through."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal
 from typing import Any

@@ -12,7 +12,7 @@ from scipy.stats import false_discovery_control
 
 import sqlmine
 from sqlmine.arguments import exact
-from sqlmine.engines.queries import bounded
+from sqlmine.engines.ratios import bounded
 from tests.support.baskets import LONG, frame, itemsets_of, lines, rules_of
 from tests.support.command import command
 

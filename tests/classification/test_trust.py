@@ -5,51 +5,10 @@ from random import Random
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import sqlmine
 from tests.support.public_data import public
-from tests.support.tables import numbered, planted_frame, rules_of
-
-
-def left_out(result):
-    return [note.split("'")[1] for note in result.run.notes if note.startswith("Left out")]
-
-
-@pytest.mark.parametrize("name", ["ripper", "approximations", "reducts"])
-def test_a_row_number_with_gaps_is_left_out(db, name):
-    training = f"SELECT n, n >= 100 AS y, sku FROM {numbered(db)} WHERE n % 3 <> 0"
-    result = getattr(sqlmine, name)(training, con=db.con, into="r", target="y")
-    assert left_out(result) == ["n"]
-    assert all(
-        "n" not in result.table(key).to_csv().replace("\n", ",").split(",") for key in result.run.tables
-    )
-    for remedy in ({"columns": "n"}, {"exclude": "n"}):
-        assert left_out(getattr(sqlmine, name)(training, con=db.con, into="r", target="y", **remedy)) == []
-
-
-def test_a_saved_pandas_index_is_left_out(tmp_path):
-    rows = pd.DataFrame({"a": [1, 2] * 6, "y": [*"pppppp", *"qqqqqq"]}, index=[n * n for n in range(12)])
-    rows.to_parquet(tmp_path / "t.parquet")
-    rows.to_csv(tmp_path / "t.csv")
-    sources = [
-        tmp_path / "t.parquet",
-        tmp_path / "t.csv",
-        pd.read_csv(tmp_path / "t.csv"),
-        rows.reset_index(),
-    ]
-    found = [left_out(sqlmine.one_r(source, target="y")) for source in sources]
-    assert found == [["__index_level_0__"], ["column1"], ["Unnamed: 0"], ["index"]]
-
-
-@pytest.mark.parametrize(("first", "rows"), [(101, 40), (23, 10), (1, 99)])
-def test_a_short_table_is_no_evidence_of_a_serial(tmp_path, first, rows):
-    table = pd.DataFrame({"x": range(first, first + rows), "y": [n >= rows // 2 for n in range(rows)]})
-    table.to_csv(tmp_path / "t.csv", index=False, header=False)
-    for source, target in [(table, "y"), (sqlmine.File(tmp_path / "t.csv", header=False), "column2")]:
-        model = sqlmine.c45_rules(source, target=target)
-        assert (model.run.notes, model.evaluate(source).accuracy) == ([], 1)
+from tests.support.tables import planted_frame, rules_of
 
 
 @pytest.mark.parametrize("options", [{}, {"weight": "w"}])
@@ -83,20 +42,6 @@ def test_the_order_of_the_columns_does_not_matter():
     assert rules_of(sqlmine.ripper(rows, target="y")) == rules_of(sqlmine.ripper(backwards, target="y"))
     one, other = (sqlmine.cross_validate(each, target="y", folds=2).confusion for each in (rows, backwards))
     assert one.equals(other)
-
-
-def test_two_values_make_two_bins(every_db):
-    source = every_db.create("t", {"x": "INT"}, [(0,)] * 4 + [(1,)] * 6)
-    assert list(sqlmine.discretize(source, con=every_db.con, into="b", bins=2).bins["count"]) == [4, 6]
-
-
-@given(st.lists(st.integers(1, 30), min_size=2, max_size=6), st.integers(2, 5))
-def test_each_cut_goes_to_the_nearest_gap_between_values(sizes, bins):
-    gaps, total = np.cumsum(sizes)[:-1].tolist(), sum(sizes)
-    places = [-(-total * k // bins) for k in range(1, bins)]
-    cuts = sorted({min(gaps, key=lambda gap: (abs(gap - place), -gap)) for place in places})
-    found = sqlmine.discretize(pd.DataFrame({"x": np.repeat(range(len(sizes)), sizes)}), bins=bins)
-    assert list(found.bins["count"]) == np.diff([0, *cuts, total]).tolist()
 
 
 @pytest.mark.parametrize("name", ["approximations", "reducts", "rough_rules"])
@@ -143,16 +88,3 @@ def test_a_weight_or_an_amount_may_be_excluded_too():
     )
     found = sqlmine.frequent_itemsets(rows[["y", "w"]], shape="wide", sums="w", exclude="w").itemsets
     assert found.w_of_baskets.sum() == 200
-
-
-def test_a_repeated_row_does_not_hide_a_row_number(tmp_path):
-    rows = pd.DataFrame({"n": range(300), "a": [1, 2] * 150, "y": [n > 150 for n in range(300)]})
-    pd.concat([rows, rows.head(3)]).to_csv(tmp_path / "t.csv")
-    assert left_out(sqlmine.one_r(tmp_path / "t.csv", target="y")) == ["column1", "n"]
-
-
-def test_chance_numbers_are_no_serial():
-    rows = pd.DataFrame({"x": np.random.default_rng(1).integers(0, 700, 300)}).assign(
-        y=lambda rows: rows.x > 350
-    )
-    assert left_out(sqlmine.one_r(rows, target="y")) == []

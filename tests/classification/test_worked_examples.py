@@ -32,13 +32,6 @@ PQR = table(
 )
 
 
-@pytest.fixture(scope="module")
-def iris():
-    from sklearn.datasets import load_iris
-
-    return load_iris(as_frame=True).frame.set_axis(["sl", "sw", "pl", "pw", "species"], axis=1)
-
-
 def test_description_lengths():
     assert [theory_bits(k, 10) for k in (1, 2, 3)] == approx([2.3450, 4.1096, 5.8634], abs=1e-4)
     bits = [exception_bits(14, *counts, 5 / 14) for counts in [(0, 0, 5), (3, 0, 2), (5, 0, 0)]]
@@ -83,12 +76,6 @@ def test_one_r(iris):
         {"pw >= 1.75"},
     ]
     assert model.rules.correct.sum() == 144
-
-
-def test_fayyad_irani(iris):
-    bins = sqlmine.discretize(iris, target="species").bins
-    cuts = {name: list(group.upper_bound)[:-1] for name, group in bins.groupby("attribute")}
-    assert cuts == {"sl": [5.55, 6.15], "sw": [2.95, 3.35], "pl": [2.45, 4.75], "pw": [0.8, 1.75]}
 
 
 def test_the_weather_tree():

@@ -1,5 +1,6 @@
 """The six patients, and published counts of reducts."""
 
+import logging
 from collections import Counter
 
 import pytest
@@ -156,3 +157,12 @@ def test_the_commands(tmp_path):
     assert "{smoking}" in command(f"reducts {path} --target stay --key patient --record 2").stdout
     assert "ELSE stay = 'long'" in command(f"rough-rules {path} --target stay --exclude patient").stdout
     assert "--shortest" in command(f"reducts {path} --target stay --max-reducts 1", fails=True).stderr
+
+
+def test_greedy_copies_no_record_before_it_has_chosen_a_column(caplog):
+    with caplog.at_level(logging.DEBUG, "sqlmine.sql"):
+        found = sqlmine.reducts(
+            "SELECT n % 2 AS a, n AS b, n % 2 AS y FROM RANGE(6) t(n)", target="y", method="greedy"
+        )
+    assert list(found.reducts["attributes"]) == [["a"]]
+    assert "keep_unresolved" not in [getattr(record, "step", "") for record in caplog.records]

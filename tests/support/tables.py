@@ -69,3 +69,7 @@ def numbered(db, name="t", rows=210):
     """A row number `n`; `k`, which settles the class `y`; and baskets `b` of two of five items `sku`."""
     columns = {"n": "INT", "k": "INT", "y": "TEXT", "b": "INT", "sku": "INT"}
     return db.create(name, columns, [(n, n % 3, f"c{n % 3}", n - n % 2, 100 + n % 5) for n in range(rows)])
+
+
+def left_out(result):
+    return [note.split("'")[1] for note in result.run.notes if note.startswith("Left out")]

@@ -1,7 +1,7 @@
--- Undo list_pairs for the pair $counts, and put each pair in the order of the frequent $items.
+-- Take each pair of the $counts apart into its $larger and $smaller code, and put those in the order of the frequent $items.
 -- One row is one pair of frequent items that was counted.
 WITH coded AS (
-  SELECT pair // $width AS a, pair // $width - pair % $width AS b, count FROM $counts AS c
+  SELECT $larger AS a, $smaller AS b, count FROM $counts AS c
 )
 SELECT
   LEAST(x.item_id, y.item_id) AS prefix_id,

@@ -1,6 +1,6 @@
 -- Give a bit to each partner of each anchor. An anchor is an itemset's first item, and its partners
 -- are the other $items of its $candidates of size 3, whose prefixes are among the frequent $pairs.
--- A head item keeps its bit, in word 0. The others get bits of the anchor's own, in words 1, 2, ...
+-- A head item keeps its bit, in word 0. The others get bits of the anchor's own, $bits to each of words 1, 2, ...
 -- One row is one partner of one anchor.
 WITH partners AS (
   SELECT anchor_id, item_id FROM $candidates AS c
@@ -25,6 +25,6 @@ SELECT
   item_id,
   anchor_code,
   code,
-  CASE WHEN head_bit <> 0 THEN 0 ELSE 1 + place // 63 END AS word,
-  CASE WHEN head_bit <> 0 THEN head_bit ELSE CAST(1 AS BIGINT) << (place % 63) END AS bit
+  CASE WHEN head_bit <> 0 THEN 0 ELSE 1 + place // $bits END AS word,
+  CASE WHEN head_bit <> 0 THEN head_bit ELSE CAST(1 AS BIGINT) << (place % $bits) END AS bit
 FROM placed

@@ -12,7 +12,7 @@ WITH best AS (
 )
 SELECT $keys, t.rank, o.item AS recommendation, $columns
 FROM ranked AS t
-JOIN $keyed AS k ON k.basket_id = t.basket_id
+JOIN $baskets AS k ON k.basket_id = t.basket_id
 JOIN $offers AS o ON o.place = t.place
 JOIN $rules AS r ON r.rule_id = o.rule_id
 WHERE t.rank <= $top

@@ -1,11 +1,11 @@
 -- Add up the $amounts of all the $lines of the $holders of each of the $nodes. A source row counts once.
 -- One row is one set, with its $totals.
 WITH baskets AS (
-  SELECT basket_id, $sums
+  SELECT basket_id, SUM($amounts) AS $amounts
   FROM (SELECT DISTINCT basket_id, row_id, $amounts FROM $lines AS l) AS source_rows
   GROUP BY basket_id
 )
-SELECT n.set_id, $totals
+SELECT n.set_id, $totals AS $names
 FROM $nodes AS n
 JOIN $holders AS h ON h.node_id = n.node_id
 JOIN baskets AS b ON b.basket_id = h.basket_id

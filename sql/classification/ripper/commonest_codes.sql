@@ -1,8 +1,8 @@
--- Each of the $rows has a list of $codes, and each attribute has $span of them.
+-- Each of the $rows has a list of $codes, and each attribute has $stride of them.
 -- One row is one attribute's position and its commonest code.
 SELECT position, code
 FROM (
-  SELECT code // $span AS position, code, ROW_NUMBER() OVER (PARTITION BY code // $span ORDER BY COUNT(*) DESC) AS place
+  SELECT code // $stride AS position, code, ROW_NUMBER() OVER (PARTITION BY code // $stride ORDER BY COUNT(*) DESC) AS place
   FROM (SELECT UNNEST($codes) AS code FROM $rows AS r) AS cells
   GROUP BY code
 ) AS ranked

@@ -3,7 +3,7 @@
 -- with the same words, and an id whose high half is the $outcome that a reduct must tell.
 WITH merged AS (
   SELECT $words, label, COUNT(*) AS count, MIN(name) AS name
-  FROM (SELECT $packed, label, $name AS name FROM $rows AS r) AS packed
+  FROM (SELECT $packed AS $words, label, $name AS name FROM $rows AS r) AS packed
   GROUP BY $words, label
 ), mixed AS (
   SELECT $words, LIST_SORT(LIST(label)) AS labels
@@ -11,7 +11,7 @@ WITH merged AS (
   WHERE classes > 1
   GROUP BY $words
 ), numbered AS (
-  SELECT r.*, COALESCE(m.labels, [r.label]) AS labels, ROW_NUMBER() OVER (ORDER BY $order, r.label) AS number
+  SELECT r.*, COALESCE(m.labels, [r.label]) AS labels, ROW_NUMBER() OVER (ORDER BY r.$words, r.label) AS number
   FROM merged AS r
   LEFT JOIN mixed AS m ON $same_words
 )

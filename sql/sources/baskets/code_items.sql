@@ -1,5 +1,5 @@
 -- Give every item of every group in $lines an integer code: by group, then the most lines first.
--- The 63 commonest items of a group are its head, and each has a bit.
+-- The $head_items commonest items of a group are its head, and each has a bit.
 -- One row is one item, with its $marks. Since a line may be repeated, `lines` only bounds the item's count from
 -- above. It is 0 unless the item $is_usable.
 WITH counted AS (
@@ -15,5 +15,5 @@ WITH counted AS (
 ), placed AS (
   SELECT *, code - MIN(code) OVER (PARTITION BY group_id) AS place FROM ranked
 )
-SELECT *, CASE WHEN place < 63 THEN CAST(1 AS BIGINT) << place ELSE 0 END AS head_bit, $marks AS marks
+SELECT *, CASE WHEN place < $head_items THEN CAST(1 AS BIGINT) << place ELSE 0 END AS head_bit, $marks AS marks
 FROM placed

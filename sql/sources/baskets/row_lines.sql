@@ -1,7 +1,7 @@
 -- A $source with a list of $items a row, under our own $names. $item reads one `element` of the list.
 -- One row is one line: what is $carried, such as the basket's key, and an item, which is NULL only if $keeps_null.
 WITH baskets AS (
-  SELECT $carried, $items AS elements FROM $source AS s WHERE NOT $is_skipped
+  SELECT $carried AS $names, $items AS elements FROM $source AS s WHERE NOT $is_skipped
 ), elements AS (
   SELECT $names, UNNEST(elements) AS element FROM baskets
 )

@@ -1,8 +1,8 @@
--- The rows of $source that are not skipped, with their $values under our own names v0, v1, ...
+-- The rows of $source that are not skipped, with their $values under our own $names v0, v1, ...
 -- One row is one example, with its label among the $classes, and its $weight with and without its class's $factor.
 SELECT
   $names, c.label,
   CAST(FLOOR(e.weight * $factor + 0.5) AS BIGINT) AS weight,
   CAST(FLOOR(e.weight + 0.5) AS BIGINT) AS own_weight
-FROM (SELECT $values, $target AS class, $weight AS weight FROM $source AS s WHERE NOT $is_skipped) AS e
+FROM (SELECT $values AS $names, $target AS class, $weight AS weight FROM $source AS s WHERE NOT $is_skipped) AS e
 JOIN $classes AS c ON c.class = e.class

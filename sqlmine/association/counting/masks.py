@@ -1,51 +1,78 @@
-"""Sets of items as bit masks of any width: the columns w0, w1, ... hold 63 bits each."""
+"""From level 3 on: each prefix has its baskets as merged bit masks, of the items that its candidates ask about."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from sqlglot import exp
+from dataclasses import dataclass, replace
 
-from sqlmine.engines.queries import Node, balanced, cast, column, columns, named, sql
+from sqlmine.association.counting.shortlist import Shortlist
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
+from sqlmine.engines.workspace import Workspace
+from sqlmine.packings.words import WORD_BITS, Words
 
 
 @dataclass(frozen=True)
-class Mask:
-    """The names of a mask's words, and the SQL that works on all of them."""
+class Masks:
+    workspace: Workspace
+    words: Words
+    #: See spread_partners.sql and narrow_masks.sql.
+    partners: Table
+    rows: Table
 
-    names: tuple[str, ...]
-
-    @classmethod
-    def of_words(cls, count: int) -> "Mask":
-        return cls(tuple(f"w{word}" for word in range(count)))
-
-    @property
-    def tail(self) -> "Mask":
-        return Mask(self.names[1:])
-
-    def columns(self, table: str | None = None) -> list[Node]:
-        return columns(self.names, table)
-
-    def zero(self) -> list[Node]:
-        return [named(cast(0, "BIGINT"), name) for name in self.names]
-
-    def with_one_bit(self) -> list[Node]:
-        """From the columns `word` and `bit`."""
-        bits = (
-            sql("CASE WHEN word = $word THEN bit ELSE 0 END", word=word) for word in range(len(self.names))
+    def narrowed(self, candidates: Relation, prefixes: Table) -> Masks:
+        """The masks of the next level's prefixes. These are dropped."""
+        narrowed = query(
+            "association/counting/narrow_masks",
+            masks=self.rows,
+            prefixes=prefixes,
+            candidates=candidates,
+            partners=self.partners,
+            words=self.words.columns(),
+            last_words=self.words.columns("last"),
+            holds_last_item=self.words.overlap("m", "c", "last"),
+            holds_any_wanted=self.words.overlap("m", "c"),
         )
-        return list(map(named, bits, self.names))
+        rows = self.workspace.store(narrowed)
+        self.workspace.drop(self.rows)
+        return replace(self, rows=rows)
 
-    def union(self, table: str) -> list[Node]:
-        return [named(sql("BIT_OR($word)", word=column(name, table)), name) for name in self.names]
+    def count_support(self, candidates: Relation) -> Query:
+        return query(
+            "association/counting/count_support",
+            masks=self.rows,
+            candidates=candidates,
+            partners=self.partners,
+            holds_item=self.words.overlap("m", "a"),
+        )
 
-    def intersection(self, first: str, second: str) -> list[Node]:
-        return list(map(named, self._common(first, second), self.names))
 
-    def overlaps(self, first: str, second: str, prefix: str = "") -> Node:
-        """Whether two masks share a bit. The second one's words may have been `renamed`."""
-        return sql("$common <> 0", common=balanced(exp.BitwiseOr, self._common(first, second, prefix)))
-
-    def renamed(self, table: str, prefix: str) -> list[Node]:
-        return [named(column(name, table), prefix + name) for name in self.names]
-
-    def _common(self, first: str, second: str, prefix: str = "") -> list[Node]:
-        return [sql("$a & $b", a=column(name, first), b=column(prefix + name, second)) for name in self.names]
+def project(shortlist: Shortlist, candidates: Relation, pairs: Table, items: Table) -> Masks:
+    """Leave the shortlist's lists of codes, which are dropped, for one set of masks for each anchor."""
+    workspace, codes = shortlist.workspace, shortlist.pair_codes
+    level = {"candidates": candidates, "pairs": pairs, "items": items}
+    placed = workspace.store(query("association/counting/place_partners", bits=WORD_BITS, **level))
+    extent = inline(
+        "extent", "SELECT COALESCE(MAX(word), 0), MIN(code) FILTER (WHERE word > 0) FROM $t", t=placed
+    )
+    last_word, least_code = workspace.fetch_row(extent)
+    words = Words(range(last_word + 1))
+    mask = {
+        "words": words.columns(),
+        "numbers": list(words.numbers),
+        "start": codes.start(sql("anchor_code")),
+    }
+    partners = workspace.store(query("association/counting/spread_partners", partners=placed, **mask))
+    common = {"baskets": shortlist.baskets, "partners": partners, "tail": words.columns()[1:]}
+    masks = query("association/counting/project_heads", count=shortlist.count, **common)
+    if last_word:
+        masks = query(
+            "association/counting/project_tails",
+            heads=masks,
+            least_code=least_code,
+            is_long=shortlist.long.test,
+            long_lines=shortlist.long.lines,
+            start=codes.start(sql("f.code")),
+            **common,
+        )
+    rows = workspace.store(masks)
+    workspace.drop(placed, shortlist.baskets)
+    return Masks(workspace, words, partners, rows)

@@ -4,15 +4,12 @@ If every basket of a group holds the same m items, all 2 ** m sets of them have 
 basket is enough, and no `min_support` or `top` can thin them out.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from math import comb
 from typing import NamedTuple
 
-from sqlmine.association.request import Request
-from sqlmine.association.rules.significance import splits
+from sqlmine.association.search import RuleSearch, Search, splits
 from sqlmine.engines.queries import Query, inline, query
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError, counted
@@ -32,17 +29,14 @@ class _Groups(NamedTuple):
     groups: int
 
 
-def refuse_an_explosion(workspace: Workspace, baskets: Baskets, request: Request, *, all_rules: bool) -> None:
-    """`all_rules` says that no constraint bars any split of an itemset."""
-    search, rules = request.search, request.rules.search if request.rules and all_rules else None
+def refuse_an_explosion(
+    workspace: Workspace, baskets: Baskets, search: Search, rules: RuleSearch | None, shortest: int
+) -> None:
+    """`rules` is given if every split of an itemset may be a rule. An answer has at least `shortest` items."""
 
     def crowded(counts: Query) -> list[_Groups]:
-        asked = query(
-            "association/itemsets/shared_items",
-            counts=counts,
-            groups=baskets.groups,
-            least=search.threshold.count,
-        )
+        least = search.threshold.count
+        asked = query("association/itemsets/shared_items", counts=counts, groups=baskets.groups, least=least)
         return sorted(_Groups(*row) for row in workspace.fetch(asked))
 
     def excess(groups: Sequence[_Groups], longest: int | None, margin: int = 1) -> str | None:
@@ -70,7 +64,6 @@ def refuse_an_explosion(workspace: Workspace, baskets: Baskets, request: Request
         n for n in counts if not excess([g for g in groups if g.baskets >= n], search.max_length, _MARGIN)
     )
     (largest,) = workspace.fetch_row(inline("largest", "SELECT MAX(baskets) FROM $t", t=baskets.groups))
-    shortest = max(request.min_length, 2 if request.rules else 1)
     lengths = [n for n in range(shortest, _LONGEST) if not excess(groups, n, 1 if n == shortest else _MARGIN)]
     remedies = [f"pass {replace(search.threshold, count=count)}"] if count <= largest else []
     remedies += [f"set `max_length={lengths[-1]}`"] if lengths else []

@@ -1,10 +1,9 @@
 """Notes for when other baskets have little in common with those that some rules were mined from."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
-from sqlmine.engines.queries import Node, Table, columns, inline, query, sql
+from sqlmine.engines.expressions import columns
+from sqlmine.engines.queries import Sql, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted, listing
 from sqlmine.sources.baskets.coding import Baskets
@@ -72,7 +71,7 @@ def absent_groups(workspace: Workspace, rules: Table) -> list[str]:
     )
 
 
-def unfamiliar_items(workspace: Workspace, baskets: Baskets, rules: Table, sides: Node) -> list[str]:
+def unfamiliar_items(workspace: Workspace, baskets: Baskets, rules: Table, sides: Sql) -> list[str]:
     """Rules name only frequent items, so other items are no sign of trouble unless those on the `sides` are missing.
 
     In a wide table, each column is judged on its own too.

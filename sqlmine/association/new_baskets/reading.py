@@ -1,39 +1,22 @@
-"""Stored rules on other baskets: recommend from them, or count them again."""
+"""Other baskets, read in the words of some stored rules."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-from sqlmine.association.matching import match, spelt_items
-from sqlmine.association.measures import COUNTS, MEASURES, all_measures, ranking
+from sqlmine.association.keywords import RecountCall
 from sqlmine.association.new_baskets.familiarity import unfamiliar_groups
-from sqlmine.engines.queries import (
-    Query,
-    Table,
-    all_of,
-    bytewise,
-    column,
-    columns,
-    inline,
-    named,
-    query,
-    sql,
-    union_all,
-)
+from sqlmine.engines.expressions import all_of, bytewise, column, columns, named
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, select, sql, union_all
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError
 from sqlmine.results.result import Result
+from sqlmine.results.run import Run
 from sqlmine.sources.baskets.coding import Baskets, gather_baskets
+from sqlmine.sources.baskets.keywords import BasketKeywords
 from sqlmine.sources.baskets.lookups import with_categories
 from sqlmine.sources.baskets.shapes import BasketColumns, open_lines
 from sqlmine.sources.baskets.vocabulary import Vocabulary
-from sqlmine.sources.columns import binary_text, find, items_of, plain_column, refuse_collisions
+from sqlmine.sources.columns import binary_text, find, items_of, plain_column
 from sqlmine.sources.conforming import Known
-
-_SHOWN = ("rule_id", "rule", "confidence", "lift")
-_BYTEWISE_HIERARCHY = 'SELECT item COLLATE "C" AS item, category COLLATE "C" AS category FROM $t'
 
 
 class Meeting(NamedTuple):
@@ -43,32 +26,34 @@ class Meeting(NamedTuple):
     notes: list[str]
 
 
-def read_again(workspace: Workspace, result: Result, source: object, layout: Mapping[str, Any]) -> Meeting:
-    """Left out, the layout is that of the mined source."""
-    mined = result.run.parameters
-    if unknown := layout.keys() - {"basket", "item", "columns", "exclude", "shape"}:
-        raise SqlmineError(f"There is no option `{min(unknown)}` for reading baskets.")
-    if not any(layout.values()):
-        shape = result.run.summary["shape"]
-        layout = mined | ({"shape": shape} if shape in ("wide", "one-hot") else {})
+def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeting:
     with result.reading():
-        columns_of = BasketColumns.of({**layout, "by": mined["by"], "sums": None})
-        lines = open_lines(workspace, source, columns_of, _vocabulary(workspace, result))
+        layout = BasketColumns.of(call if _has_a_layout(call) else _mined_layout(result.run), result.by)
+        lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         if "hierarchy" in result.run.tables:
-            hierarchy = inline("hierarchy", _BYTEWISE_HIERARCHY, t=result.stored("hierarchy"))
+            texts = [named(bytewise(each), each.name) for each in result.describe("hierarchy")]
+            hierarchy = select("hierarchy", texts, result.stored("hierarchy"))
             lines = with_categories(workspace, lines, hierarchy)
         baskets = gather_baskets(workspace, lines, keyed=True)
         rules = _placed(workspace, result, "rules", baskets)
-        notes = (
-            unfamiliar_groups(workspace, baskets, _placed(workspace, result, "levels", baskets))
-            if result.by
-            else []
-        )
+        levels = _placed(workspace, result, "levels", baskets) if result.by else None
+        notes = unfamiliar_groups(workspace, baskets, levels) if levels else []
     return Meeting(baskets, rules, notes)
 
 
+def _has_a_layout(call: BasketKeywords) -> bool:
+    return any((call.basket, call.item, call.columns, call.exclude, call.shape))
+
+
+def _mined_layout(run: Run) -> BasketKeywords:
+    """Other rows might not tell the shape as the mined ones did."""
+    given = {name: run.parameters.get(name) for name in BasketKeywords.keywords()}
+    shape = run.summary["shape"]
+    return BasketKeywords(**given | ({"shape": shape} if shape in ("wide", "one-hot") else {}))
+
+
 def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
-    def known(of: Column, rows: Table | Query) -> Known:
+    def known(of: Column, rows: Relation) -> Known:
         template = "SELECT DISTINCT $text FROM $rows AS t WHERE $text IS NOT NULL"
         asked = inline("labels", template, text=binary_text(of), rows=rows)
         return Known(plain_column(of), lambda: [text for (text,) in workspace.fetch(asked)])
@@ -88,11 +73,12 @@ def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
 def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) -> Table:
     """A copy of one of the result's tables, with each row's group among the new baskets."""
     described, theirs = result.describe(key), workspace.describe(baskets.groups)
-    texts = [named(binary_text(find(theirs, name)), f"sqlmine_{name}") for name in baskets.lines.groups]
-    template = "SELECT group_id AS sqlmine_group, baskets AS sqlmine_baskets, $texts FROM $groups"
+    aliases = [f"sqlmine_{name}" for name in baskets.lines.groups]
+    texts = [binary_text(find(theirs, name)) for name in baskets.lines.groups]
+    template = "SELECT group_id AS sqlmine_group, baskets AS sqlmine_baskets, $texts AS $aliases FROM $groups"
     same_group = all_of(
-        sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=column(text.alias))
-        for name, text in zip(result.by, texts, strict=True)
+        sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=column(alias))
+        for name, alias in zip(result.by, aliases, strict=True)
     )
     return workspace.store(
         query(
@@ -102,70 +88,12 @@ def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) ->
                 named(bytewise(each), each.name) if each.name in ("lhs", "rhs") else column(each.name)
                 for each in described
             ],
-            groups=inline("groups", template, texts=texts, groups=baskets.groups),
+            groups=inline("groups", template, texts=texts, aliases=columns(aliases), groups=baskets.groups),
             same_group=same_group,
         )
     )
 
 
-def recommendations(
-    workspace: Workspace, baskets: Baskets, rules: Table, by: list[str], top: int, rank_by: str
-) -> Query:
-    lines, shown = baskets.lines, list(dict.fromkeys([*_SHOWN, rank_by]))
-    refuse_collisions([*lines.basket, *lines.by], {"rank", "recommendation", *shown})
-    found = match(workspace, baskets, _sets(rules, "rule_id", "lhs"))
-    item = items_of(workspace.describe(rules), "rhs")
-    best_first = [sql("-$measure", measure=ranking(name)) for name in (rank_by, "confidence", "count")]
-    offers = query(
-        "association/new_baskets/list_offers",
-        rules=inline(
-            "rules",
-            "SELECT $names FROM $rules",
-            names=columns(dict.fromkeys(["sqlmine_group", *COUNTS, "size", "lhs", "rhs", *shown])),
-            rules=rules,
-        ),
-        nodes=found.nodes,
-        items=spelt_items(workspace, baskets),
-        text=binary_text(item),
-        order=[*best_first, *columns(["size", "lhs", "rhs"])],
-    )
-    keys = [
-        named(column(ours, "k"), name)
-        for ours, name in zip(lines.keys, [each.name for each in lines.basket] or ["row_number"], strict=True)
-    ]
-    return query(
-        "association/new_baskets/recommend",
-        holders=found.holders,
-        offers=workspace.store(offers),
-        baskets=found.baskets,
-        keyed=baskets.rows,
-        rules=rules,
-        top=top,
-        keys=[*columns(by, "r"), *keys],
-        columns=columns(shown, "r"),
-    )
-
-
-def recounted(workspace: Workspace, baskets: Baskets, rules: Table, by: list[str]) -> Query:
-    sides = ["LIST_CONCAT(lhs, rhs)", "lhs", "rhs"]
-    found = match(
-        workspace,
-        baskets,
-        union_all([_sets(rules, f"3 * rule_id + {n}", side) for n, side in enumerate(sides)]),
-    )
-    same, old = [*by, "rule_id", "rule", "lhs", "rhs"], [f"old_{name}" for name in (*COUNTS, *MEASURES)]
-    kept = [*columns(same, "r"), *(named(column(name.removeprefix("old_"), "r"), name) for name in old)]
-    counts = query(
-        "association/new_baskets/recount_rules",
-        rules=rules,
-        nodes=found.nodes,
-        holders=found.holders,
-        kept=kept,
-    )
-    outputs = [*columns([*same, *COUNTS]), *all_measures(), *columns(old)]
-    return inline("rules", "SELECT $outputs FROM $counts AS c", outputs=outputs, counts=counts)
-
-
-def _sets(rules: Table, set_id: str, items: str) -> Query:
+def sets_of(rules: Table, set_id: str, items: str) -> Query:
     template = "SELECT $set_id AS set_id, sqlmine_group AS group_id, $items AS items FROM $rules"
     return inline("sets", template, set_id=sql(set_id), items=sql(items), rules=rules)

@@ -1,12 +1,10 @@
 """A p-value for each rule, and its correction for the number of rules that could have been found."""
 
-from __future__ import annotations
+from math import log, pi
 
-from math import comb, log, pi
-
-from sqlglot import exp
-
-from sqlmine.engines.queries import Node, Query, Table, balanced, case, query, sql
+from sqlmine.association.search import splits
+from sqlmine.engines.expressions import case, combined
+from sqlmine.engines.queries import Query, Relation, Sql, query, sql
 
 CORRECTIONS = {
     "bonferroni": "p_value * tests",
@@ -15,13 +13,8 @@ CORRECTIONS = {
 }
 
 
-def splits(size: int, max_rhs: int | None) -> int:
-    """How many rules an itemset can make."""
-    return sum(comb(size, right) for right in range(1, size)[:max_rhs])
-
-
 def with_p_values(
-    rules: Table | Query, itemsets: Query, correction: str, *, longest: int, max_rhs: int | None
+    rules: Relation, itemsets: Query, correction: str, *, longest: int, max_rhs: int | None
 ) -> Query:
     rules_by_size = (
         (sql("size = $size", size=size), splits(size, max_rhs)) for size in range(2, longest + 1)
@@ -36,16 +29,14 @@ def with_p_values(
     )
 
 
-def _log_hypergeometric() -> Node:
+def _log_hypergeometric() -> Sql:
     margins = ["lhs_count", "rhs_count", "baskets - lhs_count", "baskets - rhs_count"]
     cells = ["baskets", "k", "lhs_count - k", "rhs_count - k", "baskets - lhs_count - rhs_count + k"]
-    above, below = (
-        balanced(exp.Add, [_log_factorial(sql(each)) for each in part]) for part in (margins, cells)
-    )
+    above, below = (combined("+", [_log_factorial(sql(each)) for each in part]) for part in (margins, cells))
     return sql("$above - $below", above=above, below=below)
 
 
-def _log_factorial(n: Node) -> Node:
+def _log_factorial(n: Sql) -> Sql:
     """Neither PostgreSQL nor Spark has LGAMMA. This is Stirling's series, from n + 7 to be right for small n too."""
     return sql(
         "($x - 0.5) * LN($x) - $x + $constant + (1 - (1 - 1 / (3.5 * $x * $x)) / (30 * $x * $x)) / (12 * $x)"

@@ -1,134 +1,104 @@
-"""From one search to the itemsets and rules that the user asked for, in the order that the filters apply."""
-
-from __future__ import annotations
+"""From all that was found to the answers, in the order that the filters apply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlglot import exp
-
-from sqlmine.arguments import one_of
-from sqlmine.association.constraints import Constraints
-from sqlmine.association.itemsets.apriori import Apriori
-from sqlmine.association.measures import COUNTS, MEASURES, all_measures, ranking, reaches
-from sqlmine.association.request import ABSORBS, Request, RuleRequest
+from sqlmine.association.itemsets.finding import Itemsets
+from sqlmine.association.measures import all_measures, ranking, reaches
 from sqlmine.association.rules.generation import Rules
+from sqlmine.association.rules.redundancy import without_redundant
 from sqlmine.association.rules.significance import with_p_values
 from sqlmine.association.search import has_marks
+from sqlmine.association.selection.options import Floor, Having, RuleFilters, Selection
 from sqlmine.association.selection.sums import sum_columns, with_sums
-from sqlmine.engines.names import users_expression
-from sqlmine.engines.queries import Node, Query, Table, all_of, columns, inline, query, sql
+from sqlmine.engines.expressions import all_of, columns
+from sqlmine.engines.queries import Query, Relation, Sql, inline, query, sql, where
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError, suggest
 from sqlmine.sources.baskets.coding import Baskets
-from sqlmine.sources.baskets.shapes import Lines
 
-ITEMSET_COLUMNS = ("itemset_id", "items", "size", "count", "support")
-RULE_COLUMNS = ("rule_id", "rule", "lhs", "rhs", "itemset_id", "size", *COUNTS, *MEASURES, "both_ways")
-P_COLUMNS = ("p_value", "p_adjusted", "tests")
+#: When a frequent superset takes an itemset's place.
+_ABSORBS = {"closed": "superset.count = subset.count", "maximal": "TRUE"}
 # A p-value is good to about seven digits, and one that equals `max_p` must pass.
 _P_SLACK = 1 + 1e-7
 
 
-@dataclass(frozen=True)
-class Found:
-    apriori: Apriori
+class Found(NamedTuple):
+    itemsets: Itemsets
     rules: Rules | None
     #: The itemsets that meet the constraints.
-    itemsets: Query
+    kept_itemsets: Query
     #: The rules, or else the itemsets, as the user will see them, after `sqlmine_group`.
-    answers: Table | Query
+    answers: Relation
 
 
-class Selection:
-    def __init__(self, workspace: Workspace, request: Request, lines: Lines, names: Table | None) -> None:
-        self.workspace, self.request, self._names = workspace, request, names
-        self.constraints = Constraints(workspace, lines, request.given)
-        rules = request.rules
-        own = [*RULE_COLUMNS, *(P_COLUMNS if rules.correction else ())] if rules else ITEMSET_COLUMNS
-        self.columns = [*own, *sum_columns(lines)]
-        having = request.given["having"]
-        self._having = (
-            sql("TRUE") if having is None else self._checked(having, [each.name for each in lines.by])
-        )
-        one_of(
-            "rank_by",
-            request.rank_by,
-            [name for name in self.columns if name in ("count", *MEASURES, *sum_columns(lines))],
-        )
-
-    def _checked(self, having: str, by: list[str]) -> Node:
-        """Checked now, so that a slip of the pen does not cost a whole search."""
-        verbatim, tree = users_expression("having", having, self.workspace.engine.dialect)
-        known = {name.lower() for name in (*self.columns, *by)}
-        for used in tree.find_all(exp.Column):
-            if used.name.lower() not in known and not used.find_ancestor(exp.Query):
-                nearest = suggest(used.name, [*self.columns, *by])
-                raise SqlmineError(f"`having` uses {used.name!r}, which is no column of the result.{nearest}")
-        return verbatim
-
-    def apply(self, apriori: Apriori, request: Request) -> Found:
-        baskets, everything = apriori.baskets, apriori.itemsets()
-        itemsets = _where(
-            everything,
-            all_of([has_marks("r", self.constraints.required), sql("size >= $n", n=request.min_length)]),
-        )
-        if request.only:
-            absorbs, subsets = sql(ABSORBS[request.only]), apriori.subsets()
-            itemsets = query(
-                "association/selection/closed_or_maximal",
-                itemsets=itemsets,
-                everything=everything,
-                subsets=subsets,
-                absorbs=absorbs,
-            )
-        described = query("association/selection/describe", itemsets=itemsets, groups=baskets.groups)
-        rules = Rules(apriori, request.rules.search, self.constraints, self._names) if request.rules else None
-        rows = self._rules(apriori, rules, request.rules, described) if rules and request.rules else described
-        answers = with_groups(
-            baskets, with_sums(apriori, rows) if baskets.amounts else rows, self.columns, self._having
-        )
-        if request.given["having"] is not None:
-            self.workspace.protect(query=answers)
-        if not request.top:
-            return Found(apriori, rules, described, answers)
-        best = query(
-            "association/selection/top", rows=answers, score=ranking(request.rank_by), top=request.top
-        )
-        return Found(apriori, rules, described, self.workspace.store(best))
-
-    def _rules(self, apriori: Apriori, rules: Rules, asked: RuleRequest, itemsets: Query) -> Query:
-        store = self.workspace.store
-        confident = store(rules.counted()) if asked.prune or asked.correction else rules.counted()
-        rows = confident
-        if self.request.only or self.request.min_length > 2:
-            template = "SELECT r.* FROM $rules AS r SEMI JOIN $itemsets AS i ON i.itemset_id = r.itemset_id"
-            rows = inline("rules", template, rules=rows, itemsets=itemsets)
-        if asked.correction:  # among the rules of the very itemsets that give the number of tests
-            rows = with_p_values(
-                rows, itemsets, asked.correction, longest=len(apriori.levels), max_rhs=asked.search.max_rhs
-            )
-        if asked.prune:
-            rows = rules.without_redundant(rows if isinstance(rows, Table) else store(rows), confident)
-        passes = [reaches(name, least) for _, name, least in asked.thresholds]
-        passes += (
-            [] if asked.max_p is None else [sql("p_adjusted <= $most", most=float(asked.max_p) * _P_SLACK)]
-        )
-        least_values = [("confidence", asked.search.min_confidence), *(each[1:] for each in asked.thresholds)]
-        return inline(
-            "measure",
-            "SELECT *, CAST(ROW_KEY() AS BIGINT) AS rule_id, $measures, $both_ways AS both_ways"
-            " FROM $rules AS r WHERE $passes",
-            measures=all_measures(),
-            both_ways=all_of(reaches(name, least, reverse=True) for name, least in least_values),
-            rules=rows,
-            passes=all_of(passes),
-        )
+def select_answers(
+    workspace: Workspace, itemsets: Itemsets, rules: Rules | None, selection: Selection, having: Having
+) -> Found:
+    baskets, names = itemsets.baskets, selection.columns
+    rows = kept = _kept_itemsets(itemsets, selection)
+    if rules and selection.rules:
+        rows = _kept_rules(workspace, itemsets, kept, rules, selection, selection.rules)
+    if having.needs_sums:
+        rows, names = with_sums(workspace, itemsets, rows), [*names, *sum_columns(baskets.lines)]
+    answers = with_groups(baskets, rows, names, having.condition)
+    if selection.having is not None:
+        workspace.protect(query=answers)
+    if not selection.top:
+        return Found(itemsets, rules, kept, answers)
+    best = query(
+        "association/selection/top", rows=answers, score=ranking(selection.rank_by), top=selection.top
+    )
+    return Found(itemsets, rules, kept, workspace.store(best))
 
 
-def with_groups(
-    baskets: Baskets, rows: Table | Query, names: Sequence[str], having: Node | bool = True
+def _kept_itemsets(itemsets: Itemsets, selection: Selection) -> Query:
+    everything = itemsets.rows
+    is_wanted = all_of([has_marks("r", itemsets.search.required), sql("size >= $n", n=selection.min_length)])
+    kept = where("itemsets", everything, is_wanted)
+    if selection.only:
+        kept = query(
+            "association/selection/closed_or_maximal",
+            itemsets=kept,
+            everything=everything,
+            subsets=itemsets.subsets,
+            absorbs=sql(_ABSORBS[selection.only]),
+        )
+    return query("association/selection/describe", itemsets=kept, groups=itemsets.baskets.groups)
+
+
+def _kept_rules(
+    workspace: Workspace,
+    itemsets: Itemsets,
+    kept: Query,
+    rules: Rules,
+    selection: Selection,
+    asked: RuleFilters,
 ) -> Query:
+    rows = confident = workspace.store(rules.rows) if asked.prune or asked.correction else rules.rows
+    if selection.only or selection.min_length > 2:
+        rows = query("association/selection/of_itemsets", rows=rows, itemsets=kept)
+    if asked.correction:  # among the rules of the very itemsets that give the number of tests
+        rows = with_p_values(
+            rows, kept, asked.correction, longest=len(itemsets.levels), max_rhs=rules.search.max_rhs
+        )
+    if asked.prune:
+        rows = without_redundant(workspace, workspace.stored(rows), confident, itemsets.subsets)
+    passes = [reaches(each.measure, each.least) for each in asked.floors]
+    if asked.max_p is not None:
+        passes.append(sql("p_adjusted <= $most", most=float(asked.max_p) * _P_SLACK))
+    floors = [Floor("min_confidence", "confidence", rules.search.min_confidence), *asked.floors]
+    return inline(
+        "measure",
+        "SELECT *, CAST(ROW_KEY() AS BIGINT) AS rule_id, $measures, $both_ways AS both_ways"
+        " FROM $rules AS r WHERE $passes",
+        measures=all_measures(),
+        both_ways=all_of(reaches(each.measure, each.least, reverse=True) for each in floors),
+        rules=rows,
+        passes=all_of(passes),
+    )
+
+
+def with_groups(baskets: Baskets, rows: Relation, names: Sequence[str], having: Sql | bool = True) -> Query:
     return query(
         "association/selection/with_groups",
         rows=rows,
@@ -137,7 +107,3 @@ def with_groups(
         by=baskets.group_columns(),
         having=having,
     )
-
-
-def _where(rows: Query, test: Node) -> Query:
-    return inline(rows.step, "SELECT * FROM $rows AS r WHERE $test", rows=rows, test=test)

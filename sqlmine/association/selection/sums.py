@@ -1,13 +1,13 @@
 """Sums of the user's columns, such as revenue, over the baskets that hold an itemset."""
 
-from __future__ import annotations
+from functools import partial
 
-from collections.abc import Mapping
-
-from sqlmine.association.itemsets.apriori import Apriori
+from sqlmine.association.itemsets.finding import Itemsets
 from sqlmine.association.matching import match
-from sqlmine.engines.queries import Node, Query, cast, column, columns, inline, named, query, select_all, sql
+from sqlmine.engines.expressions import cast, columns
+from sqlmine.engines.queries import Query, Relation, Sql, inline, query, select_all, sql
 from sqlmine.engines.types import Column, Kind
+from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.shapes import Lines
 from sqlmine.sources.columns import as_double
 
@@ -21,46 +21,32 @@ def _scopes(lines: Lines) -> list[str]:
     return ["baskets", "items"] if lines.shape == "long" else ["baskets"]
 
 
-def with_sums(apriori: Apriori, rows: Query) -> Query:
+def with_sums(workspace: Workspace, itemsets: Itemsets, rows: Relation) -> Query:
     """The rows, which have an `itemset_id`, with the `sum_columns`."""
-    workspace, baskets, lines = apriori.workspace, apriori.baskets, apriori.baskets.lines
-    stored = workspace.store(rows)
-    template = (
-        "SELECT i.itemset_id AS set_id, i.group_id, i.items FROM $itemsets AS i"
-        " SEMI JOIN $rows AS r ON r.itemset_id = i.itemset_id"
-    )
-    found = match(workspace, baskets, inline("sets", template, itemsets=apriori.itemsets(), rows=stored))
-    common = {
-        "nodes": found.nodes,
-        "holders": found.holders,
-        "lines": baskets.amounts,
-        "amounts": columns(lines.amounts),
-    }
+    baskets, lines, stored = itemsets.baskets, itemsets.baskets.lines, workspace.stored(rows)
+    wanted = query("association/selection/of_itemsets", rows=itemsets.rows, itemsets=stored)
+    sets = inline("sets", "SELECT itemset_id AS set_id, group_id, items FROM $t AS t", t=wanted)
+    found = match(workspace, baskets, sets)
+    amounts = columns(lines.amounts)
+    common = {"nodes": found.nodes, "holders": found.holders, "lines": baskets.amounts, "amounts": amounts}
     own_lines = query("association/selection/own_lines", elements=found.elements, **common)
-    if apriori.search.related:  # a source row may be under two categories of one itemset
+    if itemsets.search.related:  # a source row may be under two categories of one itemset
         own_lines = inline("own_lines", "SELECT DISTINCT * FROM $lines AS l", lines=own_lines)
-    inputs: dict[str, Mapping[str, object]] = {
-        "baskets": {"sums": [named(_sum(name), name) for name in lines.amounts], **common},
-        "items": {"lines": own_lines},
+    sums_of = {
+        "baskets": partial(query, "association/selection/sum_baskets", **common),
+        "items": partial(query, "association/selection/sum_items", lines=own_lines),
     }
+    totals = list(map(_total, amounts, lines.sums))
     joined = select_all(stored)
     for scope in _scopes(lines):
-        names = [f"{each.name}_of_{scope}" for each in lines.sums]
-        totals = [
-            named(_as_given(_sum(ours), each), name)
-            for ours, each, name in zip(lines.amounts, lines.sums, names, strict=True)
-        ]
-        sums = workspace.store(query(f"association/selection/sum_{scope}", totals=totals, **inputs[scope]))
-        template = "SELECT r.*, $names FROM $rows AS r JOIN $sums AS s ON s.set_id = r.itemset_id"
-        joined = inline("sums", template, names=columns(names, "s"), rows=joined, sums=sums)
+        names = columns(f"{each.name}_of_{scope}" for each in lines.sums)
+        sums = workspace.store(sums_of[scope](totals=totals, names=names))
+        joined = query("association/selection/add_sums", names=names, rows=joined, sums=sums)
     return joined
 
 
-def _sum(name: str) -> Node:
-    return sql("SUM($amount)", amount=column(name))
-
-
-def _as_given(total: Node, of: Column) -> Node:
+def _total(amount: Sql, of: Column) -> Sql:
+    total = sql("SUM($amount)", amount=amount)
     if of.kind is Kind.FLOAT:
         return as_double(Column.parse("total", "DECIMAL"), total)
     return total if of.kind is Kind.DECIMAL else cast(total, "BIGINT")

@@ -1,79 +1,63 @@
 """C4.5rules from end to end: a tree, a rule for each leaf, then the simplification that `rule_set` shares."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlmine.classification.c45.pruning import drop_conditions
 from sqlmine.classification.c45.selection import choose_rules
-from sqlmine.classification.c45.tree import TreeGrower
-from sqlmine.classification.model.conditions import decoded, spelt_conjunction
-from sqlmine.classification.model.rule_list import Draft, Rule, majority
+from sqlmine.classification.c45.tree import TreeGrower, TreeNode
+from sqlmine.classification.keywords import SimplifyOptions, TreeOptions
+from sqlmine.classification.model.conditions import spelt_conjunction
+from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
 from sqlmine.engines.types import Column, schema
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.attributes import Attribute
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT, Examples
 
-SIMPLIFICATIONS = ("none", "conditions", "rules")
+_TREE_COLUMNS = [
+    *schema(node_id="INT", parent_id="INT", depth="INT", test="TEXT", rule="TEXT"),
+    *schema(is_leaf="BOOLEAN", weight="DOUBLE", errors="DOUBLE"),
+]
 
 
-@dataclass(frozen=True)
-class C45Rules:
-    min_coverage: int
-    max_depth: int
-    max_leaves: int
-    simplify: str
-    seed: int
-
-    def __call__(self, table: DecisionTable) -> Draft:
-        examples = table.examples
-        nodes = list(TreeGrower(table, self.min_coverage, self.max_depth, self.max_leaves).grow().walk())
-        paths = decoded(table, (node.path for node in nodes))
-        ids = {node.path: number for number, node in enumerate(nodes, 1)}
-        tree = [
-            (
-                ids[node.path],
-                ids[node.path[:-1]] if node.path else None,
-                len(node.path),
-                str(path[-1]) if path else None,
-                spelt_conjunction(path),
-                not node.children,
-                node.counts.total() / UNIT,
-                node.errors / UNIT,
-                examples.classes[majority(node.counts)],
-            )
-            for node, path in zip(nodes, paths, strict=True)
-        ]
-        columns = schema(
-            node_id="INT",
-            parent_id="INT",
-            depth="INT",
-            test="TEXT",
-            rule="TEXT",
-            is_leaf="BOOLEAN",
-            weight="DOUBLE",
-            errors="DOUBLE",
-        )
-        examples.workspace.stage(
-            "tree",
-            examples.workspace.values("tree", [*columns, Column("prediction", examples.target.type)], tree),
-        )
-
-        least = 1 if self.simplify == "none" else UNIT
-        leaves = [
-            Rule(path, majority(node.counts))
-            for node, path in zip(nodes, paths, strict=True)
-            if path and not node.children and node.counts.total() >= least
-        ]
-        return simplified(examples, list(table.attributes.values()), Draft(leaves), self.simplify, self.seed)
+def learn_c45_rules(table: DecisionTable, growth: TreeOptions, simplification: SimplifyOptions) -> Draft:
+    nodes = list(TreeGrower(table, growth).grow().walk())
+    rules = decoded(table, [Rule(node.path, majority(node.counts)) for node in nodes])
+    _stage_tree(table.examples, nodes, rules)
+    least = 1 if simplification.drops == "none" else UNIT
+    leaves = [
+        rule
+        for node, rule in zip(nodes, rules, strict=True)
+        if node.path and not node.children and node.counts.total() >= least
+    ]
+    return simplified(table.examples, list(table.attributes.values()), Draft(leaves), simplification)
 
 
 def simplified(
-    examples: Examples, attributes: Sequence[Attribute], draft: Draft, how: str, seed: int
+    examples: Examples, attributes: Sequence[Attribute], draft: Draft, options: SimplifyOptions
 ) -> Draft:
-    if how == "none" or not draft.rules:
+    if options.drops == "none" or not draft.rules:
         return draft
     errors = drop_conditions(examples, draft.rules)
-    if how == "conditions" or not errors:
+    if options.drops == "conditions" or not errors:
         return replace(draft, rules=list(errors))
-    return choose_rules(examples, attributes, errors, seed)
+    return choose_rules(examples, attributes, errors, options.seed)
+
+
+def _stage_tree(examples: Examples, nodes: Sequence[TreeNode], rules: Sequence[Rule]) -> None:
+    ids = {node.path: number for number, node in enumerate(nodes, 1)}
+    rows = [
+        (
+            ids[node.path],
+            ids[node.path[:-1]] if node.path else None,
+            len(node.path),
+            str(rule.conditions[-1]) if node.path else None,
+            spelt_conjunction(rule.conditions),
+            not node.children,
+            node.counts.total() / UNIT,
+            node.errors / UNIT,
+            examples.classes[rule.label],
+        )
+        for node, rule in zip(nodes, rules, strict=True)
+    ]
+    examples.workspace.stage_rows("tree", [*_TREE_COLUMNS, Column("prediction", examples.target.type)], rows)

@@ -1,23 +1,20 @@
 """C4.5rules, step 1: drop each rule's conditions while its pessimistic error does not rise."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from math import sqrt
 
-from sqlglot import exp
-
+from sqlmine.classification.keywords import MAX_CONDITIONS
 from sqlmine.classification.model.conditions import Tests
 from sqlmine.classification.model.rule_list import Rule
-from sqlmine.engines.queries import Node, balanced, case, cast, node, query
+from sqlmine.engines.expressions import array, case, cast, combined
+from sqlmine.engines.queries import Sql, query
 from sqlmine.engines.types import schema
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import log
 from sqlmine.sources.tables.examples import UNIT, Examples
 
-#: A rule's failed conditions and its position in a batch share one BIGINT.
-MAX_CONDITIONS, _BATCH = 54, 256
+_BATCH = 2 ** (62 - MAX_CONDITIONS)
 _CONFIDENCE = 0.25
 _Z = 0.6925  # what C4.5's table of the normal distribution gives for that confidence
 _HOPELESS = 0.7
@@ -54,8 +51,8 @@ def drop_conditions(examples: Examples, rules: Sequence[Rule]) -> dict[Rule, flo
 def _shorten(examples: Examples, rules: Sequence[Rule]) -> list[tuple[Rule, float]]:
     """The rows are read once. Each round then drops one condition from every rule that can spare one."""
     workspace = examples.workspace
-    tests = Tests(examples.value, workspace.engine)
-    listed = node([_failure(tests, rule, position) for position, rule in enumerate(rules)])
+    tests = Tests(examples.values)
+    listed = array(_failure(tests, rule, position) for position, rule in enumerate(rules))
     failures = workspace.store(
         query("classification/c45/count_failures", rows=examples.rows, failures=listed, rules=_BATCH)
     )
@@ -96,6 +93,6 @@ def _spare_condition(covered: tuple[float, float], extra: dict[int, tuple[float,
     return None
 
 
-def _failure(tests: Tests, rule: Rule, position: int) -> Node:
+def _failure(tests: Tests, rule: Rule, position: int) -> Sql:
     bits = [case([(tests((each,)), 0)], _BATCH << place) for place, each in enumerate(rule.conditions)]
-    return balanced(exp.BitwiseOr, [cast(position, "BIGINT"), *bits])
+    return combined("|", [cast(position, "BIGINT"), *bits])

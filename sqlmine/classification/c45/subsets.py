@@ -1,9 +1,6 @@
 """C4.5rules, step 3: the subset of one class's rules that has the least description length."""
 
-from __future__ import annotations
-
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from math import lgamma, log
 from random import Random
 from typing import TypeAlias
@@ -16,25 +13,22 @@ from sqlmine.sources.tables.examples import UNIT
 
 _EXHAUSTIVE_UP_TO = 10
 
-#: The weight of each class among the rows that match exactly these rules.
-Patterns: TypeAlias = list[tuple[tuple[int, ...], Counter[int]]]
-
-
-def restricted(patterns: Patterns, rules: Collection[int]) -> Patterns:
-    """As if there were no other rules."""
-    merged: dict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
-    for matched, counts in patterns:
-        merged[tuple([rule for rule in matched if rule in rules])].update(counts)
-    return list(merged.items())
+#: Each list of rules that some rows match, with their weight and that of the wrong ones. See count_patterns.sql.
+Patterns: TypeAlias = Sequence[tuple[list[int], int, int]]
 
 
 def log2_factorial(n: int) -> float:
     return lgamma(n + 1) / log(2)
 
 
-def best_subset(patterns: Patterns, label: int, bits: Mapping[int, float], chance: Random) -> list[int]:
-    """Try every subset of a few rules. With more, climb from eleven random ones. `bits` prices each rule."""
-    subset = _Subset(restricted(patterns, bits), label, bits)
+def best_subset(
+    patterns: Patterns, whole: tuple[int, int], bits: Mapping[int, float], chance: Random
+) -> list[int]:
+    """Try every subset of a few rules. With more, climb from eleven random ones.
+
+    `whole` is the weight of all the rows and of those of other classes, and `bits` prices each rule.
+    """
+    subset = _Subset(patterns or [([], 0, 0)], whole, bits)
     visited = [(subset.costs()[0], subset.is_member.copy())]
     if len(bits) <= _EXHAUSTIVE_UP_TO:
         for step in range(1, 2 ** len(bits)):  # a Gray code visits them all, one flip at a time
@@ -54,10 +48,10 @@ def best_subset(patterns: Patterns, label: int, bits: Mapping[int, float], chanc
 class _Subset:
     """It knows what adding or removing each rule would cost. Weights come in pairs: all rows, and the wrong ones."""
 
-    def __init__(self, patterns: Patterns, label: int, bits: Mapping[int, float]) -> None:
+    def __init__(self, patterns: Patterns, whole: tuple[int, int], bits: Mapping[int, float]) -> None:
         places = {rule: place for place, rule in enumerate(bits)}
-        self._rules_of = [np.array([places[rule] for rule in matched], int) for matched, _ in patterns]
-        self._weights = np.array([(each.total(), each.total() - each[label]) for _, each in patterns])
+        self._rules_of = [np.array([places[rule] for rule in matched], int) for matched, *_ in patterns]
+        self._weights = np.array([weights for _, *weights in patterns])
         self._sizes = np.array([*map(len, self._rules_of)])
         rules = np.concatenate(self._rules_of)
         by_rule = np.arange(len(patterns)).repeat(self._sizes)[rules.argsort(kind="stable")]
@@ -65,7 +59,7 @@ class _Subset:
         self._bits, self.is_member = np.array([*bits.values()]), np.zeros(len(bits), bool)
         # For each pattern: how many members match it, and the sum of their places, which names a sole one.
         self._holders, self._holder = np.zeros((2, len(patterns)), int)
-        self._whole, self._covered = self._weights.sum(axis=0), np.zeros(2, np.int64)
+        self._whole, self._covered = np.array(whole), np.zeros(2, np.int64)
         # What each rule would cover, or uncover, if it were flipped.
         self._at_stake = np.array([self._weights[own].sum(axis=0) for own in self._patterns_of[:-1]])
 

@@ -11,13 +11,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import log2
 
+from sqlmine.classification.keywords import TreeOptions
 from sqlmine.classification.model.conditions import Condition, Conjunction
-from sqlmine.engines.queries import Table, case, column, inline, query, sql
+from sqlmine.engines.expressions import case, column
+from sqlmine.engines.queries import Table, inline, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.errors import BudgetError
 from sqlmine.progress import log
+from sqlmine.sources.tables.attributes import Attribute
 from sqlmine.sources.tables.cuts import PLACES, best_cuts, entropy, mean_entropy
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
 
@@ -64,9 +67,7 @@ class _Test:
 @dataclass(frozen=True)
 class TreeGrower:
     table: DecisionTable
-    min_coverage: int
-    max_depth: int
-    max_leaves: int
+    options: TreeOptions
 
     def grow(self) -> TreeNode:
         workspace, root, leaves = self.table.workspace, TreeNode(()), 1
@@ -76,10 +77,10 @@ class TreeGrower:
             tests = self._choose_tests(level, rows)
             leaves += sum(len(test.branches) - 1 for test in tests.values())
             log.info("Depth %d: %s leaves", len(level[0].path), f"{leaves:,}")
-            if leaves > self.max_leaves:
+            if leaves > self.options.max_leaves:
                 raise BudgetError(
-                    f"The tree has more than {self.max_leaves:,} leaves. Raise `min_coverage`, lower `max_depth`, "
-                    f"or raise the budget `max_leaves={self.max_leaves}`."
+                    f"The tree has more than {self.options.max_leaves:,} leaves. Raise `min_coverage`, "
+                    f"lower `max_depth`, or raise the budget `max_leaves={self.options.max_leaves}`."
                 )
             level, rows = self._descend(level, rows, tests)
         _collapse(root)
@@ -87,13 +88,13 @@ class TreeGrower:
 
     def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, _Test]:
         """The best gain ratio among the tests with at least the mean gain, for each node that has one."""
-        workspace, least = self.table.workspace, self.min_coverage * UNIT
+        workspace, least = self.table.workspace, self.options.min_coverage * UNIT
         for part, label, weight in workspace.fetch(query("classification/c45/count_nodes", rows=rows)):
             level[part].counts[label] = weight
         splittable = [
             part for part, node in enumerate(level) if node.errors and node.counts.total() >= 2 * least
         ]
-        if not splittable or len(level[0].path) == self.max_depth:
+        if not splittable or len(level[0].path) == self.options.max_depth:
             return {}
         chosen = {}
         for part, tests in self._possible_tests(rows, splittable).items():
@@ -108,7 +109,7 @@ class TreeGrower:
         return chosen
 
     def _possible_tests(self, rows: Table, parts: list[int]) -> dict[int, list[_Test]]:
-        table, workspace, least = self.table, self.table.workspace, self.min_coverage * UNIT
+        table, workspace, least = self.table, self.table.workspace, self.options.min_coverage * UNIT
         wanted = workspace.values("parts", schema(part="INT"), [(part,) for part in parts])
         listed = query("classification/c45/list_codes", rows=rows, parts=wanted, codes=table.codes())
         counts = workspace.store(table.count_values(listed))

@@ -1,7 +1,5 @@
 """Are the rules mutually exclusive? Exhaustive? Does their order matter? Each "no" has a counter-example."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

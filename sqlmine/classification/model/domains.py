@@ -1,7 +1,5 @@
 """The values that an attribute can take, reduced to one for each set that the rules tell apart."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, floor, isfinite
@@ -9,9 +7,9 @@ from typing import Any, TypedDict
 
 from sqlmine.classification.model.rule_list import Rule, mentioned
 from sqlmine.engines.moments import DAY, moment_at, nanoseconds
-from sqlmine.engines.queries import inline, sql, union_all
+from sqlmine.engines.queries import inline, select, sql, union_all
 from sqlmine.engines.types import Column, Kind
-from sqlmine.sources.tables.decision_table import Attribute
+from sqlmine.sources.tables.attributes import Attribute
 from sqlmine.sources.tables.examples import Examples
 from sqlmine.sources.values import between, normalised
 
@@ -43,16 +41,15 @@ def observed_domains(
 ) -> dict[str, Observed]:
     texts = [each.name for each in attributes if each.column.kind is Kind.TEXT]
     firsts = [
-        sql("MIN($v) FILTER (WHERE $v NOT IN ($named))", v=examples.value(name), named=named)
+        sql("MIN($v) FILTER (WHERE $v NOT IN ($named))", v=examples.values[name], named=named)
         if (named := mentioned(rules, name))
-        else sql("MIN($v)", v=examples.value(name))
+        else sql("MIN($v)", v=examples.values[name])
         for name in texts
     ]
-    asked = inline("other_labels", "SELECT $firsts FROM $rows", firsts=firsts, rows=examples.rows)
+    asked = select("other_labels", firsts, examples.rows)
     others = dict(zip(texts, examples.workspace.fetch_row(asked), strict=True)) if texts else {}
-    rows = sum(examples.class_sizes)
     return {
-        each.name: Observed(has_missing=each.known < rows, other_label=others.get(each.name))
+        each.name: Observed(has_missing=each.known < examples.count, other_label=others.get(each.name))
         for each in attributes
     }
 

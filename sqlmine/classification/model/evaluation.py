@@ -11,57 +11,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.results.result import Result, Run
+from sqlmine.report.values import readable
+from sqlmine.results.handle import TableAsFrame
+from sqlmine.results.result import Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
-EVALUATION_KEYS = ("confusion", "classes", "run")
+EVALUATION_TABLES = ("confusion", "classes")
 _WIDEST_MATRIX = 10
 
 
 class Evaluation(Result):
     main = "classes"
-    orders: ClassVar = {"classes": "class", "confusion": "actual, predicted"}
-
-    @classmethod
-    def publish_counts(
-        cls, workspace: Workspace, target: Column, counts: Counter[tuple[Any, Any]], run: Run
-    ) -> Evaluation:
-        if not counts:
-            raise SqlmineError("There are no rows to evaluate: the source is empty, or no row has a target.")
-        actual, predicted = Counter[Any](), Counter[Any]()
-        for (truth, guess), rows in counts.items():
-            actual[truth] += rows
-            predicted[guess] += rows
-        target = _holding(target, actual)
-        classes = [
-            (
-                value,
-                actual[value],
-                predicted[value],
-                counts[value, value] / predicted[value] if predicted[value] else None,
-                counts[value, value] / actual[value] if actual[value] else None,
-                2 * counts[value, value] / (actual[value] + predicted[value]),
-            )
-            for value in sorted(actual | predicted)
-        ]
-        scores = schema(actual="BIGINT", predicted="BIGINT", precision="DOUBLE", recall="DOUBLE", f1="DOUBLE")
-        workspace.stage(
-            "classes", workspace.values("classes", [Column("class", target.type), *scores], classes)
-        )
-        cells = [Column("actual", target.type), Column("predicted", target.type), *schema(count="BIGINT")]
-        workspace.stage(
-            "confusion",
-            workspace.values("confusion", cells, [(*pair, rows) for pair, rows in counts.items()]),
-        )
-        right, total = sum(counts[value, value] for value in actual), counts.total()
-        run.summary |= {
-            "examples": total,
-            "accuracy": right / total,
-            "baseline": max(actual.values()) / total,
-        }
-        return cls.publish(workspace, run)
+    orders: ClassVar = {"classes": ["class"], "confusion": ["actual", "predicted"]}
+    classes = TableAsFrame()
 
     @property
     def accuracy(self) -> float:
@@ -71,10 +35,6 @@ class Evaluation(Result):
     def baseline(self) -> float:
         """The accuracy of always naming the commonest class of these rows."""
         return float(self.run.summary["baseline"])
-
-    @property
-    def classes(self) -> pd.DataFrame:
-        return self.table("classes")
 
     @property
     def confusion(self) -> pd.DataFrame:
@@ -90,7 +50,6 @@ class Evaluation(Result):
 
     def text(self) -> str:
         from sqlmine.report.terminal import plain
-        from sqlmine.report.values import readable
 
         header, scores = self.rows("classes")
         if len(scores) > _WIDEST_MATRIX:
@@ -104,6 +63,36 @@ class Evaluation(Result):
         return "Accuracy {accuracy:.1%} on {examples:,} rows; the commonest class alone gets {baseline:.1%}".format(
             **self.run.summary
         )
+
+
+def stage_evaluation(
+    workspace: Workspace, target: Column, counts: Counter[tuple[Any, Any]]
+) -> dict[str, Any]:
+    """From the rows of each (actual, predicted) pair of classes. Returns the summary."""
+    if not counts:
+        raise SqlmineError("There are no rows to evaluate: the source is empty, or no row has a target.")
+    actual, predicted = Counter[Any](), Counter[Any]()
+    for (truth, guess), rows in counts.items():
+        actual[truth] += rows
+        predicted[guess] += rows
+    kind = _holding(target, actual).type
+    classes = [
+        (
+            value,
+            actual[value],
+            predicted[value],
+            counts[value, value] / predicted[value] if predicted[value] else None,
+            counts[value, value] / actual[value] if actual[value] else None,
+            2 * counts[value, value] / (actual[value] + predicted[value]),
+        )
+        for value in sorted(actual | predicted)
+    ]
+    scores = schema(actual="BIGINT", predicted="BIGINT", precision="DOUBLE", recall="DOUBLE", f1="DOUBLE")
+    workspace.stage_rows("classes", [Column("class", kind), *scores], classes)
+    cells = [Column("actual", kind), Column("predicted", kind), *schema(count="BIGINT")]
+    workspace.stage_rows("confusion", cells, [(*pair, rows) for pair, rows in counts.items()])
+    right, total = sum(counts[value, value] for value in actual), counts.total()
+    return {"examples": total, "accuracy": right / total, "baseline": max(actual.values()) / total}
 
 
 def _holding(target: Column, classes: Iterable[Any]) -> Column:

@@ -1,7 +1,5 @@
 """Read the rules that a user wrote: `IF a = 'x' AND b <= 2 THEN yes`, one after another, and `ELSE no`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -46,16 +44,16 @@ class Bare(str):
 
 
 @dataclass(frozen=True)
-class Written:
+class ParsedRule:
     """Its values are still text. The default has no conditions."""
 
     conditions: Conjunction
     prediction: str
 
 
-def parse_rules(text: str) -> list[Written]:
+def parse_rules(text: str) -> list[ParsedRule]:
     """Names and values may be bare words, even several. Quote any that holds a keyword or a sign."""
-    parser, rules = _Parser(text), list[Written]()
+    parser, rules = _Parser(text), list[ParsedRule]()
     while parser.skip_lines():
         if rules and not rules[-1].conditions:
             parser.fail("nothing after the ELSE rule")
@@ -70,7 +68,7 @@ class _Parser:
         self._text, self._next = text, 0
         self._tokens = [found for found in _TOKEN.finditer(text) if not found[0].startswith("--")]
 
-    def rule(self) -> Written:
+    def rule(self) -> ParsedRule:
         is_else, has_if = self._take("ELSE"), self._take("IF")
         conditions: list[Condition] = []
         if has_if or not is_else:
@@ -82,7 +80,7 @@ class _Parser:
         prediction = self._phrase()
         if self._take("="):  # that was the target's name
             prediction = self._phrase()
-        return Written(tuple(conditions), prediction)
+        return ParsedRule(tuple(conditions), prediction)
 
     def _condition(self) -> Iterator[Condition]:
         self.skip_lines()

@@ -1,16 +1,22 @@
 """The one model that every learner makes: rules, a default, and how they read."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
-from sqlmine.classification.model.conditions import Conjunction, spelt, spelt_conjunction, spelt_name
+from sqlmine.classification.model.conditions import (
+    Condition,
+    Conjunction,
+    spelt,
+    spelt_conjunction,
+    spelt_name,
+    tidied,
+)
 from sqlmine.engines.types import Column
 from sqlmine.sources.conforming import Known
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.values import to_text
 
 
@@ -30,6 +36,19 @@ class Rule:
     votes: tuple[int, ...] = ()
     #: The same without `class_weights`, which is what a probability is made of.
     class_counts: tuple[int, ...] = ()
+
+
+def decoded(table: DecisionTable, rules: Sequence[Rule]) -> list[Rule]:
+    """Rules on the coded table, in the user's names and values."""
+    attributes = {each.coded: each for each in table.attributes.values()}
+    used = {(attributes[each.attribute].index, each.value) for rule in rules for each in rule.conditions}
+    values = table.values([(index, rank) for index, rank in used if rank is not None])
+
+    def decode(coded: Condition) -> Condition:
+        attribute = attributes[coded.attribute]
+        return replace(coded, attribute=attribute.name, value=values.get((attribute.index, coded.value)))
+
+    return [replace(rule, conditions=tuple(map(decode, tidied(rule.conditions)))) for rule in rules]
 
 
 def mentioned(rules: Iterable[Rule], name: str) -> list[Any]:

@@ -1,81 +1,22 @@
-"""Apply a model to rows that it was not fitted on, whose columns may have other types."""
-
-from __future__ import annotations
+"""How a model does on rows that it was not fitted on, and what is new to it there."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from sqlglot import exp
-
-from sqlmine.classification.model.conditions import Tests
 from sqlmine.classification.model.expressions import Expressions
 from sqlmine.classification.model.rule_list import RuleList
-from sqlmine.engines.queries import Node, cast, column, inline, named, query, sql
-from sqlmine.engines.types import Column, Kind
+from sqlmine.engines.expressions import cast
+from sqlmine.engines.queries import inline, query, sql
+from sqlmine.engines.types import Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.results.result import Run
-from sqlmine.sources.columns import Needs, is_missing
-from sqlmine.sources.conforming import Known, is_comparable, read_as
-from sqlmine.sources.files.cells import MISSING
-from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.conforming import Known
 from sqlmine.sources.tables.examples import MAX_CLASSES
+from sqlmine.sources.tables.new_rows import NewRows, open_for
 from sqlmine.sources.values import normalised, to_text
 
 # Where a model knows only some of a column's labels, it takes this many rows with none of them to be a sign.
 _ENOUGH_ROWS = 30
-
-
-class NewRows(NamedTuple):
-    source: Source
-    #: The expression for each of the old columns, by its old name.
-    values: dict[str, Node]
-
-    def value_of(self, name: str) -> Node:
-        return self.values[name].copy()
-
-
-def open_for(
-    workspace: Workspace,
-    source: object,
-    needed: Sequence[Known],
-    others: Literal["none", "as written", "typed"] = "none",
-) -> NewRows:
-    """A file's cells stay text wherever the model expects text. `others` says how the other columns are wanted."""
-    texts = [old.name for old, *_ in needed if old.kind is Kind.TEXT]
-    values = None if others == "typed" else [old.name for old, *_ in needed if old.kind is not Kind.TEXT]
-    opened = open_source(
-        workspace,
-        source,
-        Needs(keys=texts, values=values, passes_on=others == "as written", wants_numbers=True),
-    )
-
-    def value(known: Known) -> Node:
-        new = opened.column(known.column.name)
-        if not is_comparable(known.column, new) and _is_empty(workspace, opened, new):
-            return cast(None, known.column.type)  # a column with no values has no type to speak of
-        return read_as(known, new)
-
-    values_of = {each.column.name: value(each) for each in needed}
-    # A look-up is worked out once and stored, or it would be repeated in every condition.
-    looked_up: list[Node] = []
-    for name, each in values_of.items():
-        if each.find(exp.Case):
-            looked_up.append(named(each, f"sqlmine_value_{len(looked_up)}"))
-            values_of[name] = column(looked_up[-1].alias)
-    if looked_up:
-        rows = inline("convert", "SELECT *, $values FROM $rows AS s", values=looked_up, rows=opened.relation)
-        opened = replace(opened, relation=workspace.store(rows))
-    return NewRows(opened, values_of)
-
-
-def _is_empty(workspace: Workspace, source: Source, of: Column) -> bool:
-    asked = "SELECT 1 FROM $rows AS r WHERE LOWER(CAST($value AS TEXT)) NOT IN ($missing) LIMIT 1"
-    return not workspace.fetch(
-        inline("is_empty", asked, rows=source.relation, value=column(of.name), missing=MISSING)
-    )
 
 
 def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) -> list[str]:
@@ -86,7 +27,7 @@ def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) 
     }
     facts = []
     for name, labels in known.items():
-        value = rows.value_of(name)
+        value = rows.values[name]
         stranger = (
             sql("CASE WHEN $x NOT IN ($labels) THEN $x END", x=value, labels=labels)
             if labels
@@ -121,10 +62,10 @@ def confusion(workspace: Workspace, rule_list: RuleList, rows: NewRows) -> Count
     """How many rows have each (actual, predicted) pair of classes."""
     target = rule_list.target
     most = 100 * MAX_CLASSES
-    model = Expressions(rule_list, Tests(rows.value_of, workspace.engine))
+    model = Expressions(rule_list, rows.values)
     asked = query(
         "classification/model/count_confusion",
-        actual=rows.value_of(target.name),
+        actual=rows.values[target.name],
         predicted=cast(model.prediction(), target.type),
         source=model.over(rows.source.relation),
         most=most,
@@ -138,22 +79,7 @@ def confusion(workspace: Workspace, rule_list: RuleList, rows: NewRows) -> Count
     return counts
 
 
-def recorded_confusion(
-    workspace: Workspace, rule_list: RuleList, source: object, run: Run
-) -> Counter[tuple[Any, Any]]:
-    """The confusion on a source, with what was read and what was unfamiliar written to `run`."""
-    rows = open_with_target(workspace, source, rule_list)
-    with workspace.engine.snapshot():
-        run.rows_read, run.rows_skipped = rows.source.count_rows(
-            workspace, {"no target": is_missing(rows.source.column(rule_list.target.name))}
-        )
-        counts = confusion(workspace, rule_list, rows)
-    run.parameters["source"] = rows.source.description
-    run.notes += _unfamiliar_classes(rule_list, counts) + unfamiliar_labels(workspace, rule_list, rows)
-    return counts
-
-
-def _unfamiliar_classes(rule_list: RuleList, counts: Counter[tuple[Any, Any]]) -> list[str]:
+def unfamiliar_classes(rule_list: RuleList, counts: Counter[tuple[Any, Any]]) -> list[str]:
     unknown = {actual for actual, _ in counts} - set(rule_list.classes)
     rows = sum(size for (actual, _), size in counts.items() if actual in unknown)
     note = (

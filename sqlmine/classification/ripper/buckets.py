@@ -1,8 +1,7 @@
 """Class counts for buckets of neighbouring values, so that an exact threshold needs no count for every value.
 
-A value's code is its attribute, then a bit that says it is known, then its rank, spread over the remaining bits.
-Dropping low bits so makes at most the same number of buckets of every attribute. An attribute's commonest value
-is never counted: it has what the others leave.
+A bucket is the codes that differ only in their low bits: see `SpreadCodes`. So every attribute has at most the same
+number of them. An attribute's commonest value is never counted: it has what the others leave.
 """
 
 from __future__ import annotations
@@ -14,8 +13,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engines.queries import Node, Query, cast, column, inline, node, query, sql, union_all
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.engines.expressions import array, columns
+from sqlmine.engines.queries import Query, Sql, query, sql, union_all
+from sqlmine.packings.value_codes import SpreadCodes
+from sqlmine.sources.tables.attributes import Attribute
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.shuffle import in_order_of_name
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -43,62 +45,47 @@ class Histogram:
 class Buckets:
     def __init__(self, table: DecisionTable) -> None:
         self._table, self.attributes = table, in_order_of_name(table.attributes.values())
-        needed = np.array([(each.size - 1).bit_length() for each in self.attributes])
-        self._rank_bits = int(needed.max())
-        self._spread = self._rank_bits - needed
-        self._few = _FEW_ROWS * sum(table.examples.class_weights) // sum(table.examples.class_sizes)
-        commonest = table.workspace.engine.lookup(
+        self._coding = SpreadCodes.of_sizes([each.size for each in self.attributes])
+        self._codes = self._coding.of(dict(enumerate(columns(each.coded for each in self.attributes))))
+        self._shifts = np.array(self._coding.shifts)
+        self._few = _FEW_ROWS * sum(table.examples.class_weights) // table.examples.count
+        commonest = table.workspace.lookup(
             query(
                 "classification/ripper/commonest_codes",
                 rows=table.rows,
-                codes=node(self._codes()),
-                span=2 << self._rank_bits,
+                codes=array(self._codes),
+                stride=self._coding.stride,
             )
         )
         self._commonest = np.array([commonest[position] for position in range(len(self.attributes))])
 
-    def codes(self) -> Node:
+    def codes(self) -> Sql:
         """The expression for the list of codes that a row is counted under."""
-        codes = map(
-            lambda code, other: sql("NULLIF($a, $b)", a=code, b=int(other)), self._codes(), self._commonest
-        )
-        return sql("LIST_FILTER($codes, lambda x: x IS NOT NULL)", codes=node([_EVERY_ROW, *codes]))
-
-    def _codes(self) -> list[Node]:
-        kind = "INT" if len(self.attributes) << self._rank_bits < 2**29 else "BIGINT"
-        return [
-            sql(
-                "$first + COALESCE($known + ($rank - 1) * $step, 0)",
-                first=cast(position << self._rank_bits + 1, kind),
-                known=1 << self._rank_bits,
-                rank=column(each.coded),
-                step=1 << int(self._spread[position]),
-            )
-            for position, each in enumerate(self.attributes)
-        ]
+        template = "LIST_FILTER([$every_row, NULLIF($codes, $commonest)], lambda x: x IS NOT NULL)"
+        return sql(template, every_row=_EVERY_ROW, codes=self._codes, commonest=self._commonest.tolist())
 
     def position(self, codes: Integers) -> Integers:
         """Of each code's attribute."""
-        return codes >> self._rank_bits + 1
+        return codes // self._coding.stride
 
     def is_known(self, codes: Integers) -> NDArray[np.bool_]:
-        return (codes >> self._rank_bits & 1).astype(bool)
+        return (codes & self._coding.known_bit).astype(bool)
 
     def is_one_value(self, of: Histogram) -> NDArray[np.bool_]:
-        return np.asarray(of.bits <= self._spread[self.position(of.codes)])
+        return np.asarray(of.bits <= self._shifts[self.position(of.codes)])
 
     def value(self, code: int) -> tuple[Attribute, int]:
-        position, rest = divmod(code, 2 << self._rank_bits)
-        return self.attributes[position], 1 + (rest - (1 << self._rank_bits) >> int(self._spread[position]))
+        position, rank = self._coding.value(code)
+        return self.attributes[position], rank
 
-    def count(self, rules: Sequence[tuple[Query, int | None]], **rows: object) -> list[Histogram]:
+    def count(self, rules: Sequence[tuple[Sql, int | None]], **rows: object) -> list[Histogram]:
         """A histogram for each rule, which comes with the weight that it covers if that is known."""
         sizes = [_FINE_BITS if weight and weight <= self._few else _COARSE_BITS for _, weight in rules]
-        bits = [max(self._rank_bits - size, 0) for size in sizes]
+        bits = [max(self._coding.rank_bits - size, 0) for size in sizes]
         found = self._fetch(
             [_counted(part, rule, bits[part], True, rows) for part, (rule, _) in enumerate(rules)]
         )
-        starts, histograms = np.arange(len(self.attributes)) << self._rank_bits + 1, []
+        starts, histograms = np.arange(len(self.attributes)) * self._coding.stride, []
         for part in range(len(rules)):
             own = found[found[:, 0] == part]
             whole = own[own[:, 1] < 0, 2:].sum(axis=0)
@@ -106,16 +93,12 @@ class Buckets:
             histograms.append(self._divided(attributes, own[own[:, 1] >= 0], bits[part]))
         return histograms
 
-    def split(
-        self, histogram: Histogram, chosen: NDArray[np.bool_], rule: Query, **rows: object
-    ) -> Histogram:
+    def split(self, histogram: Histogram, chosen: NDArray[np.bool_], rule: Sql, **rows: object) -> Histogram:
         """With finer buckets in place of the chosen ones, which are of one size."""
         parents, others = histogram[chosen], histogram[~chosen]
         coarse = int(parents.bits[0])
         bits = max(coarse - max(_SPLIT_BITS - len(parents.codes).bit_length(), 1), 0)
-        is_wanted = inline(
-            "wanted", "(code & $mask) IN ($codes)", mask=-1 << coarse, codes=parents.codes.tolist()
-        )
+        is_wanted = sql("(code & $mask) IN ($codes)", mask=-1 << coarse, codes=parents.codes.tolist())
         finer = self._divided(parents, self._fetch([_counted(0, rule, bits, is_wanted, rows)]), bits)
         codes, sizes, weights = (
             np.concatenate([getattr(each, name) for each in (others, finer)])
@@ -139,7 +122,7 @@ class Buckets:
         return Histogram(codes, np.full_like(codes, bits), weights, parents.whole)
 
 
-def _counted(part: int, rule: Query, bits: int, is_wanted: Query | bool, rows: dict[str, object]) -> Query:
+def _counted(part: int, rule: Sql, bits: int, is_wanted: Sql | bool, rows: dict[str, object]) -> Query:
     return query(
         "classification/ripper/count_buckets",
         part=part,

@@ -1,7 +1,5 @@
 """The description length of one class's rules, and the test that deletes a rule."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 

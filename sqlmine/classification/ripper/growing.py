@@ -1,7 +1,5 @@
 """Grow rules on the growing set, one condition at a time, by FOIL's information gain."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +7,7 @@ from numpy.typing import NDArray
 
 from sqlmine.classification.model.conditions import Condition, Conjunction, covers
 from sqlmine.classification.ripper.buckets import Buckets, Histogram, Integers
-from sqlmine.engines.queries import Query
+from sqlmine.engines.queries import Query, Sql
 from sqlmine.sources.tables.cuts import PLACES
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
@@ -31,7 +29,7 @@ class Grower:
         self._is_ordered = np.array([each.is_ordered for each in self.buckets.attributes])
 
     def grow(
-        self, rows: Query, is_growing: Query, label: int, starts: Sequence[Conjunction]
+        self, rows: Query, is_growing: Sql, label: int, starts: Sequence[Conjunction]
     ) -> list[Conjunction]:
         """Grow a rule from each start. They grow side by side, in the same queries."""
         rules, where = list(starts), {"rows": rows, "is_growing": is_growing, "label": label}
@@ -50,7 +48,7 @@ class Grower:
         return rules
 
     def _best_condition(
-        self, histogram: Histogram, rule: Query, where: dict[str, object]
+        self, histogram: Histogram, rule: Sql, where: dict[str, object]
     ) -> tuple[Condition | None, int, int]:
         """The greatest positive gain. Ties go to the first attribute by name, the smaller value, and >= before <=.
 

@@ -5,73 +5,55 @@ and each split draws its pruning row from every block. Classes of equal size go 
 And the default is the commonest class among the rows that no rule takes.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from random import Random
 
 from sqlmine.classification.covering import Uncovered, cover
-from sqlmine.classification.model.conditions import Conjunction, decoded
-from sqlmine.classification.model.rule_list import Draft, Rule
+from sqlmine.classification.keywords import RipperOptions
+from sqlmine.classification.model.rule_list import Draft, Rule, decoded
 from sqlmine.classification.ripper.costs import Costs
 from sqlmine.classification.ripper.growing import Grower
-from sqlmine.classification.ripper.trial import Owned, Trial, accuracy, laplace, papers_measure
-from sqlmine.engines.queries import Query, inline, query, sql
+from sqlmine.classification.ripper.trial import Owned, accuracy, laplace, papers_measure, try_rules
+from sqlmine.engines.queries import Sql, query, sql
 from sqlmine.progress import log
 from sqlmine.sources.tables.decision_table import DecisionTable
+from sqlmine.sources.tables.examples import weigh_classes
 from sqlmine.sources.tables.shuffle import PRIME, mixed, shuffled
 
 SLACK_BITS = 64
 PRUNING = {"jrip": laplace, "paper": papers_measure, "none": laplace}
 
 
-@dataclass(frozen=True)
-class Ripper:
-    folds: int
-    min_coverage: int
-    optimizations: int
-    pruning: str
-    max_rules: int | None
-    max_conditions: int | None
-    seed: int
+def learn_ripper(table: DecisionTable, options: RipperOptions) -> Draft:
+    chance, sizes, weights = Random(options.seed), table.examples.class_sizes, table.examples.class_weights
+    grower = Grower(table, options.min_coverage, options.max_conditions)
+    dealt = query(
+        "classification/ripper/deal_rows",
+        rows=shuffled(table.rows, dict(zip(table.attributes.values(), table.columns, strict=True)), chance),
+        columns=table.columns,
+        codes=grower.buckets.codes(),
+        noise=mixed(sql("CAST(place AS BIGINT) // $folds * 1009 + label", folds=options.folds), chance),
+    )
+    uncovered = Uncovered(table.workspace, table.workspace.store(dealt))
+    possible = sum(each.size * (2 if each.is_ordered else 1) for each in table.attributes.values())
 
-    def __call__(self, table: DecisionTable) -> Draft:
-        chance = Random(self.seed)
-        sizes = table.examples.class_sizes
-        weights = table.examples.class_weights
-        grower = Grower(table, self.min_coverage, self.max_conditions)
-        dealt = query(
-            "classification/ripper/deal_rows",
-            rows=shuffled(
-                table.rows, dict(zip(table.attributes.values(), table.columns, strict=True)), chance
-            ),
-            columns=table.columns,
-            codes=grower.buckets.codes(),
-            noise=mixed(sql("CAST(place AS BIGINT) // $folds * 1009 + label", folds=self.folds), chance),
-        )
-        uncovered = Uncovered(table.workspace, table.workspace.store(dealt))
-        possible = sum(each.size * (2 if each.is_ordered else 1) for each in table.attributes.values())
-
-        order = sorted(range(len(sizes)), key=lambda label: sizes[label])
-        learnt: list[tuple[Conjunction, int]] = []
-        for position, label in enumerate(order[:-1]):
-            rows, positives = table.workspace.fetch_row(
-                query("classification/ripper/count_rows", rows=uncovered.rows, label=label)
-            )
-            if positives:
-                expected = weights[label] / sum(weights[later] for later in order[position:])
-                costs = Costs(rows, positives, expected, possible)
-                most = None if self.max_rules is None else self.max_rules - len(learnt)
-                for rule in _OneClass(self, grower, chance, costs, label, most).learn(uncovered):
-                    learnt.append((rule.conditions, label))
-                    uncovered.remove(rule.conditions)
-        conditions = decoded(table, (conditions for conditions, _ in learnt))
-        return Draft([Rule(rule, label) for rule, (_, label) in zip(conditions, learnt, strict=True)])
+    order = sorted(range(len(sizes)), key=lambda label: sizes[label])
+    learnt: list[Rule] = []
+    for position, label in enumerate(order[:-1]):
+        left = weigh_classes(table.workspace, uncovered.rows)
+        if left[label]:
+            expected = weights[label] / sum(weights[later] for later in order[position:])
+            costs = Costs(left.total(), left[label], expected, possible)
+            most = None if options.max_rules is None else options.max_rules - len(learnt)
+            for rule in _OneClass(options, grower, chance, costs, label, most).learn(uncovered):
+                learnt.append(Rule(rule.conditions, label))
+                uncovered.remove(rule.conditions)
+    return Draft(decoded(table, learnt))
 
 
 @dataclass(frozen=True)
 class _OneClass:
-    options: Ripper
+    options: RipperOptions
     grower: Grower
     chance: Random
     costs: Costs
@@ -95,12 +77,8 @@ class _OneClass:
             if not self.costs.positives_left(rules):
                 return None
             is_growing, worth = self._split(), PRUNING[self.options.pruning]
-            trial = Trial(
-                uncovered,
-                is_growing,
-                self.label,
-                self.grower.grow(uncovered.rows, is_growing, self.label, [()]),
-            )
+            grown = self.grower.grow(uncovered.rows, is_growing, self.label, [()])
+            trial = try_rules(uncovered, is_growing, self.label, grown)
             (rule,) = trial.owned(0, trial.pruned(0, worth, worth))
             is_too_costly = self.costs.of_rules([*rules, rule]) > least + SLACK_BITS
             return None if is_too_costly or 2 * rule.wrong >= rule.total else rule
@@ -119,7 +97,7 @@ class _OneClass:
             original, *later = (rule.conditions for rule in rules)
             is_growing = self._split()
             revision, replacement = self.grower.grow(uncovered.rows, is_growing, self.label, [original, ()])
-            trial = Trial(uncovered, is_growing, self.label, [revision, replacement], later)
+            trial = try_rules(uncovered, is_growing, self.label, [revision, replacement], later)
             versions = [trial.owned(0, original)]  # it is a prefix of the revision
             if versions[0][0].total:
                 versions += [trial.owned(each, trial.pruned(each, accuracy, laplace)) for each in (0, 1)]
@@ -128,11 +106,9 @@ class _OneClass:
             uncovered.remove(best.conditions)
         return done
 
-    def _split(self) -> Query:
+    def _split(self) -> Sql:
         """Whether a row is in a new growing set."""
         if self.options.pruning == "none":
-            return inline("split", "TRUE")
+            return sql("TRUE")
         template = "(place + noise * $salt % $prime) % $folds <> 0"
-        return inline(
-            "split", template, salt=self.chance.randrange(1, PRIME), prime=PRIME, folds=self.options.folds
-        )
+        return sql(template, salt=self.chance.randrange(1, PRIME), prime=PRIME, folds=self.options.folds)

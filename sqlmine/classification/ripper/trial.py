@@ -7,7 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 from sqlmine.classification.covering import Uncovered
 from sqlmine.classification.model.conditions import Conjunction, covers
-from sqlmine.engines.queries import Query, fails, first_true, query
+from sqlmine.engines.base import Row
+from sqlmine.engines.expressions import fails, first_true
+from sqlmine.engines.queries import Sql, query
 from sqlmine.sources.tables.examples import UNIT
 
 
@@ -35,37 +37,40 @@ def accuracy(p: int, n: int, positives: int, negatives: int) -> float:
     return (p + negatives - n) / (positives + negatives)
 
 
-class Trial:
+def try_rules(
+    uncovered: Uncovered,
+    is_growing: Sql,
+    label: int,
+    versions: Sequence[Conjunction],
+    later: Sequence[Conjunction] = (),
+) -> Trial:
+    depths = [first_true([fails(covers((each,))) for each in version]) for version in versions]
+    asked = query(
+        "classification/ripper/try_rules",
+        rows=uncovered.rows,
+        is_growing=is_growing,
+        label=label,
+        next_owner=first_true([covers(rule) for rule in later]),
+        first=depths[0],
+        second=depths[1] if depths[1:] else 0,
+    )
+    return Trial(versions, later, uncovered.workspace.fetch(asked))
+
+
+class Trial(NamedTuple):
     """One or two versions of one rule, followed by the `later` rules of its class."""
 
-    def __init__(
-        self,
-        uncovered: Uncovered,
-        is_growing: Query,
-        label: int,
-        versions: Sequence[Conjunction],
-        later: Sequence[Conjunction] = (),
-    ) -> None:
-        self._versions, self._later = versions, later
-        depths = [first_true([fails(covers((each,))) for each in version]) for version in versions]
-        self._counts = uncovered.workspace.fetch(
-            query(
-                "classification/ripper/try_rules",
-                rows=uncovered.rows,
-                is_growing=is_growing,
-                label=label,
-                next_owner=first_true([covers(rule) for rule in later]),
-                first=depths[0],
-                second=depths[1] if depths[1:] else 0,
-            )
-        )
+    versions: Sequence[Conjunction]
+    later: Sequence[Conjunction]
+    #: See try_rules.sql.
+    counts: list[Row]
 
     def pruned(self, version: int, worth: Worth, worth_if_empty: Worth) -> Conjunction:
         """The best prefix on the pruning rows that no later rule takes; the shorter on a tie."""
-        conditions = self._versions[version]
+        conditions = self.versions[version]
         by_depth = [[0, 0] for _ in range(len(conditions) + 1)]
-        for is_growing, is_positive, owner, weight, *depths in self._counts:
-            if not is_growing and owner == len(self._later):
+        for is_growing, is_positive, owner, weight, *depths in self.counts:
+            if not is_growing and owner == len(self.later):
                 by_depth[depths[version]][not is_positive] += weight
         p, n = positives, negatives = sum(p for p, _ in by_depth), sum(n for _, n in by_depth)
         if not positives + negatives:
@@ -78,9 +83,9 @@ class Trial:
 
     def owned(self, version: int, prefix: Conjunction) -> list[Owned]:
         """What a prefix of one version would own, then what each later rule would."""
-        tallies = [[0, 0] for _ in range(len(self._later) + 2)]
-        for _, is_positive, owner, weight, *depths in self._counts:
+        tallies = [[0, 0] for _ in range(len(self.later) + 2)]
+        for _, is_positive, owner, weight, *depths in self.counts:
             tally = tallies[0 if depths[version] >= len(prefix) else owner + 1]
             tally[0] += weight
             tally[1] += 0 if is_positive else weight
-        return [Owned(rule, *tally) for rule, tally in zip([prefix, *self._later], tallies, strict=False)]
+        return [Owned(rule, *tally) for rule, tally in zip([prefix, *self.later], tallies, strict=False)]

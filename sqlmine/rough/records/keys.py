@@ -1,35 +1,32 @@
 """Rows have no order in a database, so a record goes by a `key` column, or else by its values."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
-from sqlmine.engines.queries import all_of, column, inline, sql
+from sqlmine.engines.expressions import column
+from sqlmine.engines.queries import inline, query
 from sqlmine.engines.types import schema
 from sqlmine.errors import SqlmineError
+from sqlmine.packings.words import joined
 from sqlmine.rough.records.records import Records
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.attributes import Attribute
+from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.values import to_text, typed
 
 
 def local_to(table: DecisionTable, records: Records, key: Attribute, value: object) -> Records:
     """The records as seen from the one whose key has this value."""
     packing, workspace = records.packing, table.workspace
-    rank = inline(
-        "rank",
-        "SELECT MAX(rank) FROM $d AS d WHERE value = $value",
-        d=key.entries(),
-        value=typed(value, key.column),
-    )
-    asked = inline(
-        "find_record",
-        "SELECT r.number, r.labels FROM $records AS r JOIN (SELECT $packed, label FROM $rows WHERE $is_it) AS k"
-        " ON k.label = r.label AND $same_words LIMIT 2",
+    template = "SELECT MAX(rank) FROM $entries AS e WHERE value = $value"
+    rank = inline("rank", template, entries=key.entries(), value=typed(value, key.column))
+    asked = query(
+        "rough/records/find_record",
         records=records.rows,
-        packed=packing.packed(),
         rows=table.rows,
-        is_it=sql("$key = $rank", key=column(key.coded), rank=rank),
-        same_words=all_of(packing.each_word("k.w# = r.w#")),
+        packed=packing.packed(),
+        words=packing.words.columns(),
+        key=column(key.coded),
+        rank=rank,
+        same_words=packing.words.equal("k", "r"),
     )
     found = workspace.fetch(asked)
     if len(found) != 1:
@@ -46,12 +43,8 @@ def record_names(
     wanted = table.workspace.values(
         "wanted", schema(number="BIGINT"), [(number,) for number in sorted(numbers)]
     )
-    asked = inline(
-        "name_records",
-        "SELECT r.number, r.name, r.label, $words FROM $records AS r JOIN $wanted AS w ON w.number = r.number",
-        words=packing.each_word("w#"),
-        records=records.rows,
-        wanted=wanted,
+    asked = query(
+        "rough/records/name_records", words=packing.words.columns(), records=records.rows, wanted=wanted
     )
     rows = table.workspace.fetch(asked)
     if key:
@@ -59,8 +52,7 @@ def record_names(
         return {number: to_text(keys.get((key.index, name))) for number, name, *_ in rows}
     ranks = {
         number: [
-            (each.index, packing.rank(packing.joined(words), member))
-            for member, each in packing.attributes.items()
+            (each.index, packing.rank(joined(words), member)) for member, each in packing.attributes.items()
         ]
         for number, _, _, *words in rows
     }

@@ -1,15 +1,9 @@
 """Minimal hitting sets. A set of attributes is an integer with a bit for each."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-
-def members(of: int) -> Iterator[int]:
-    while of:
-        yield (lowest := of & -of)
-        of ^= lowest
+from sqlmine.packings.words import members
 
 
 def minimal(sets: Iterable[int]) -> list[int]:

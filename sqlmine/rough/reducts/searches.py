@@ -1,15 +1,32 @@
 """Four ways to reducts: the minimal sufficient sets. Each yields those of at most `max_size` attributes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from sqlmine.rough.reducts.hitting_sets import hitting_sets, members
+from sqlmine.packings.words import members
+from sqlmine.rough.keywords import ReductsOptions
+from sqlmine.rough.reducts.hitting_sets import hitting_sets
 from sqlmine.rough.reducts.sufficiency import Exact
 
 _FIRST_BATCH = 16
+
+
+def find_reducts(test: Exact, options: ReductsOptions) -> tuple[list[int], int]:
+    """The reducts that were asked for, the shortest first, and the core."""
+    if options.method == "greedy":
+        reduct = greedy(test)
+        return [reduct], test.core(reduct)
+    search = {"lazy": lazy, "bottom-up": bottom_up, "top-down": top_down}[options.method]
+    test.assume(core := test.core(test.everything))
+    largest, found = test.everything.bit_count() if options.max_size is None else options.max_size, []
+    for size in range(core.bit_count(), largest + 1) if options.shortest else [largest]:
+        for reduct in islice(search(test, core, size), options.stop_after):
+            found.append(reduct)
+            test.budget.check(len(found), 1, "reducts")
+        if found:
+            break
+    return sorted(found, key=lambda each: (each.bit_count(), test.records.packing.names(each))), core
 
 
 def lazy(test: Exact, core: int, max_size: int) -> Iterator[int]:
@@ -53,9 +70,9 @@ def greedy(test: Exact) -> int:
     """Johnson's: add the attribute that resolves the most pairs. Then remove any that can be spared."""
     records, chosen = test.records, list[int]()
     while not test.sufficient([sum(chosen)]):
-        previous, records = records, records.unresolved_by(sum(chosen))
         if chosen:
-            records.workspace.drop(previous.rows)
+            previous, records = records, records.unresolved_by(sum(chosen))
+            records.workspace.drop(None if previous is test.records else previous.rows)
         larger = {member: sum(chosen) | member for member in members(test.everything ^ sum(chosen))}
         measures = records.measures(list(larger.values()), of_outcomes=True)
         chosen.append(min(larger, key=lambda member: measures[larger[member]].unresolved))
@@ -64,6 +81,3 @@ def greedy(test: Exact) -> int:
         if test.sufficient([reduct ^ member]):
             reduct ^= member
     return reduct
-
-
-COMPLETE = {"lazy": lazy, "bottom-up": bottom_up, "top-down": top_down}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from sqlmine.errors import BudgetError
+from sqlmine.packings.words import members
 from sqlmine.progress import log
 from sqlmine.rough.records.records import Conflict, Records
-from sqlmine.rough.reducts.hitting_sets import members, minimal
+from sqlmine.rough.reducts.hitting_sets import minimal
 
 #: For each reduct of the budget, a search may test this many sets and take this many steps.
 SETS_PER_REDUCT, STEPS_PER_REDUCT = 20, 500
@@ -29,6 +31,27 @@ class Budget:
                 "`shortest=True`, `max_size`, `stop_after` or `method='greedy'`; use fewer `columns`; "
                 f"or raise the budget `max_reducts={self.max_reducts}`."
             )
+
+
+class Goal(NamedTuple):
+    """What a reduct must preserve, and the share of it that may be lost."""
+
+    preserve: str
+    loss: Fraction
+    has_target: bool
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.loss and self.preserve != "accuracy"
+
+    @property
+    def outcome(self) -> str:
+        """Accuracy depends on the classes within a contradictory block, so all of them must be seen."""
+        told = "generalised-decision" if self.preserve == "accuracy" else self.preserve
+        return told if self.has_target else "identity"
+
+    def test(self, records: Records, budget: Budget) -> Exact:
+        return Exact(records, budget) if self.is_exact else Approximate(records, budget, self)
 
 
 class Exact:
@@ -74,16 +97,14 @@ class Exact:
 class Approximate(Exact):
     """A set is sufficient if one of its `Measures` is within a share of that of all the attributes."""
 
-    def __init__(
-        self, records: Records, budget: Budget, measure: str, tolerance: Fraction, *, of_outcomes: bool
-    ) -> None:
+    def __init__(self, records: Records, budget: Budget, goal: Goal) -> None:
         super().__init__(records, budget)
-        self._measure, self._of_outcomes = measure, of_outcomes
-        self._least = (1 - tolerance) * self._qualities([self.everything])[0]
+        self._goal = goal
+        self._least = (1 - goal.loss) * self._qualities([self.everything])[0]
 
     def _qualities(self, sets: Sequence[int]) -> list[int]:
-        measures = self.records.measures(sets, of_outcomes=self._of_outcomes)
-        return [getattr(measures[each], self._measure) for each in sets]
+        measures = self.records.measures(sets, of_outcomes=not self._goal.has_target).values()
+        return [each.majority if self._goal.preserve == "accuracy" else each.positive for each in measures]
 
     def _test(self, sets: Sequence[int]) -> list[bool]:
         return [quality >= self._least for quality in self._qualities(sets)]

@@ -1,16 +1,20 @@
-"""The tables that a search for reducts publishes beside the reducts themselves."""
-
-from __future__ import annotations
+"""The tables that a search for reducts publishes."""
 
 from collections import Counter
 
 from sqlmine.engines.queries import query
 from sqlmine.engines.types import schema
+from sqlmine.packings.words import members
 from sqlmine.rough.records.keys import record_names
 from sqlmine.rough.records.records import Records
-from sqlmine.rough.reducts.hitting_sets import members
 from sqlmine.rough.reducts.sufficiency import Exact
-from sqlmine.sources.tables.decision_table import Attribute, DecisionTable
+from sqlmine.sources.tables.attributes import Attribute
+from sqlmine.sources.tables.decision_table import DecisionTable
+
+
+def stage_reducts(records: Records, found: list[int]) -> None:
+    rows = [(number, records.packing.names(each), each.bit_count()) for number, each in enumerate(found, 1)]
+    records.workspace.stage_rows("reducts", schema(reduct_id="INT", attributes="TEXT[]", size="INT"), rows)
 
 
 def stage_attributes(
@@ -20,7 +24,7 @@ def stage_attributes(
     everything, examples = records.packing.everything, table.examples
     sets = [everything, *(everything ^ member for member in members(significant))]
     measures = records.measures(sets, of_outcomes=not examples.roles.target)
-    total = sum(examples.class_sizes)
+    total = examples.count
     uses = Counter(member for each in found for member in members(each))
     positive = measures[everything].positive
     rows = [
@@ -36,7 +40,7 @@ def stage_attributes(
     columns = schema(
         attribute="TEXT", is_core="BOOLEAN", significance="DOUBLE", reducts="INT", share="DOUBLE"
     )
-    table.workspace.stage("attributes", table.workspace.values("attributes", columns, rows))
+    table.workspace.stage_rows("attributes", columns, rows)
     return positive / total
 
 
@@ -59,10 +63,10 @@ def stage_trace(
     columns = schema(
         test_id="INT", attributes="TEXT[]", size="INT", fate="TEXT", first_record="TEXT", second_record="TEXT"
     )
-    table.workspace.stage("trace", table.workspace.values("trace", columns, rows))
+    table.workspace.stage_rows("trace", columns, rows)
 
 
 def stage_classes(table: DecisionTable, records: Records) -> None:
-    words, classes = records.packing.each_word("w#"), table.examples.class_table()
-    cells = query("rough/records/count_cells", records=records.rows, words=words, classes=classes)
+    words, classes = records.packing.words.columns(), table.examples.class_table()
+    cells = query("rough/reducts/count_cells", records=records.rows, words=words, classes=classes)
     table.workspace.stage("classes", query("rough/approximations/classes", cells=cells))

@@ -4,15 +4,14 @@ A rule is grown until its goal is one record, and then cut back to where LEM2 wo
 That gives the same rule, without a look at the outsiders after each condition.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from sqlmine.classification.covering import Uncovered, cover
 from sqlmine.classification.model.conditions import Conjunction, covers
-from sqlmine.engines.queries import Node, Table, inline, named, query, sql
+from sqlmine.engines.expressions import column, named
+from sqlmine.engines.queries import Sql, Table, query, select, sql, where
 from sqlmine.rough.rules.patterns import Pattern, Patterns
 
 
@@ -27,28 +26,21 @@ class Lem2:
         self._ranks = [
             named(packing.unpacked(member), each.coded) for member, each in packing.attributes.items()
         ]
-        listed = inline(
-            "list_codes",
-            "SELECT count, $codes AS codes FROM $t",
-            codes=patterns.codes(),
-            t=patterns.records.rows,
-        )
+        self._coded = [column("count"), named(patterns.codes(), "codes")]
+        listed = select("list_codes", self._coded, patterns.records.rows)
         self._sizes = self._workspace.store(query("rough/rules/count_codes", records=listed))
 
-    def rules(self, is_inside: Node) -> Iterator[Pattern]:
-        patterns = self._patterns
-        template = "SELECT $ranks, count, $codes AS codes FROM $rows AS r"
+    def rules(self, is_inside: Sql) -> Iterator[Pattern]:
+        records = self._patterns.records.rows
         goal = self._workspace.store(
-            inline(
-                "goal", template, ranks=self._ranks, codes=patterns.codes(), rows=patterns.where(is_inside)
-            )
+            select("goal", self._ranks + self._coded, where("goal", records, is_inside))
         )
-        outsiders = self._workspace.store(patterns.where(sql("NOT $is_inside", is_inside=is_inside)))
+        outsiders = self._workspace.store(
+            where("outsiders", records, sql("NOT $is_inside", is_inside=is_inside))
+        )
         with Uncovered(self._workspace, goal) as uncovered:
-            yield from (
-                rule.pattern
-                for rule in cover(uncovered, partial(self._rule, uncovered, outsiders), most=None)
-            )
+            for rule in cover(uncovered, partial(self._rule, uncovered, outsiders), most=None):
+                yield rule.pattern
         self._workspace.drop(goal, outsiders)
 
     def _rule(self, uncovered: Uncovered, outsiders: Table) -> _Rule | None:
@@ -74,13 +66,13 @@ class Lem2:
         (pattern,) = patterns.shortened([(patterns.of_codes(codes).record, order)], outsiders)
         return _Rule(pattern, patterns.conditions(pattern, missing_is_null=False))
 
-    def without_redundant(self, rules: list[Pattern], is_inside: Node) -> list[Pattern]:
+    def without_redundant(self, rules: list[Pattern], is_inside: Sql) -> list[Pattern]:
         """Drop each rule, in turn, whose records the others cover."""
         patterns = self._patterns
         asked = query(
             "rough/rules/shared_records",
             rules=patterns.table(rules),
-            insiders=patterns.where(is_inside),
+            insiders=where("insiders", patterns.records.rows, is_inside),
             covers=patterns.covers(),
         )
         coverers: dict[int, list[set[int]]] = {position: [] for position in range(len(rules))}

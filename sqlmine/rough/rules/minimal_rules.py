@@ -3,11 +3,10 @@
 A conjunction goes on only while each of its conditions keeps out a record that the others let in.
 """
 
-from __future__ import annotations
-
-from sqlmine.engines.queries import Node, Query, Table, inline, limited, query
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, limited, query
 from sqlmine.errors import BudgetError
 from sqlmine.progress import log
+from sqlmine.rough.keywords import RoughRulesOptions
 from sqlmine.rough.rules.patterns import Pattern, Patterns
 
 #: For each rule of the budget, a level may have this many conjunctions, and they may cover this many records.
@@ -15,16 +14,10 @@ CONJUNCTIONS_PER_RULE, MEMBERS_PER_RULE = 25, 2_500
 
 
 def minimal_rules(
-    patterns: Patterns,
-    concepts: Query,
-    is_inside: Node,
-    *,
-    least: int,
-    max_conditions: int | None,
-    max_rules: int,
+    patterns: Patterns, concepts: Relation, is_inside: Sql, options: RoughRulesOptions
 ) -> list[tuple[int, Pattern]]:
     """Each rule with its concept. `is_inside` compares a record `r` with a row `c` of `concepts`."""
-    workspace, rows = patterns.workspace, patterns.records.rows
+    workspace, rows, max_rules = patterns.workspace, patterns.records.rows, options.max_rules
 
     def stored(step: Query, per_rule: int) -> Table:
         table = workspace.store(limited(step, per_rule * max_rules + 1))
@@ -35,7 +28,7 @@ def minimal_rules(
     records = workspace.store(
         inline("list_codes", "SELECT number, count, $codes AS codes FROM $t", codes=patterns.codes(), t=rows)
     )
-    common = {"records": records, "stride": patterns.stride}
+    common = {"records": records, "stride": patterns.coding.stride}
     members = workspace.store(
         query("rough/rules/list_concepts", records=rows, concepts=concepts, is_inside=is_inside)
     )
@@ -48,7 +41,7 @@ def minimal_rules(
         log.info("Up to %d conditions: %s rules", size, f"{len(rules):,}")
         if len(rules) > max_rules:
             raise too_many_rules(max_rules)
-        if size == max_conditions or not workspace.size(level):
+        if size == options.max_conditions or not workspace.size(level):
             return [(concept, patterns.of_codes(codes)) for concept, codes in sorted(rules)]
         if size:
             growing = inline("growing", "SELECT * FROM $level WHERE outsiders > 0", level=level)
@@ -59,7 +52,9 @@ def minimal_rules(
             )
             workspace.drop(spent)
         size += 1
-        extensions = query("rough/rules/extend_conjunctions", members=members, least=least, **common)
+        extensions = query(
+            "rough/rules/extend_conjunctions", members=members, least=options.min_coverage, **common
+        )
         needed = query(
             "rough/rules/keep_needed", extensions=extensions, conjunctions=level, size=size, last_id=last_id
         )

@@ -1,15 +1,15 @@
 """Conjunctions of `attribute = value` over packed records, and concepts for them to describe."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlmine.classification.model.conditions import IS_NULL, Condition, Conjunction
-from sqlmine.engines.queries import Node, Query, Table, all_of, cast, inline, node, query, sql
+from sqlmine.engines.expressions import all_of, array
+from sqlmine.engines.queries import Query, Relation, Sql, query, sql
 from sqlmine.engines.types import Column, schema
+from sqlmine.packings.value_codes import ValueCodes
+from sqlmine.packings.words import joined, members
 from sqlmine.rough.records.records import Records
-from sqlmine.rough.reducts.hitting_sets import members
 
 # A query compares about this many pairs of a rule and a record, and returns at most this many samples.
 _PAIRS, _SAMPLES = 50_000_000, 1_000
@@ -26,25 +26,14 @@ class Patterns:
     def __init__(self, records: Records) -> None:
         self.records, self.packing, self.workspace = records, records.packing, records.workspace
         self._members = list(self.packing.attributes)
-        #: A code, position * stride + rank, is one condition.
-        self.stride = 1 + max(each.size for each in self.packing.attributes.values())
+        self.coding = ValueCodes(1 + max(each.size for each in self.packing.attributes.values()))
 
-    def codes(self) -> Node:
-        """The expression for a record's list of codes."""
-        kind = "INT" if self.stride * len(self._members) < 2**30 else "BIGINT"
-        return node(
-            [
-                sql(
-                    "$first + $rank",
-                    first=cast(position * self.stride, kind),
-                    rank=self.packing.unpacked(member),
-                )
-                for position, member in enumerate(self._members)
-            ]
-        )
+    def codes(self) -> Sql:
+        """The expression for a record's list of codes. Each is one condition."""
+        return array(self.coding.of(dict(enumerate(map(self.packing.unpacked, self._members)))))
 
     def of_codes(self, codes: Iterable[int]) -> Pattern:
-        pairs = [(self._members[code // self.stride], code % self.stride) for code in codes]
+        pairs = [(self._members[position], rank) for position, rank in map(self.coding.split, codes)]
         return Pattern(
             sum(member for member, _ in pairs),
             sum(self.packing.placed(rank, member) for member, rank in pairs),
@@ -67,33 +56,28 @@ class Patterns:
         cells: Sequence[tuple[object, ...]] = (),
     ) -> Query:
         """Each with its position as `rule_id`, the masks m0, m1, ..., the words w0, w1, ..., and any more cells."""
-        packing = self.packing
-        columns = schema(
-            rule_id="INT", **{f"{kind}{word}": "BIGINT" for kind in "mw" for word in packing.words}
-        )
+        words, fields = self.packing.words, self.packing.fields
         rows = [
             (
                 position,
-                *packing.split(packing.fields(attributes)),
-                *packing.split(record),
+                *words.split(fields(attributes)),
+                *words.split(record),
                 *(cells[position] if more else ()),
             )
             for position, (attributes, record) in enumerate(patterns)
         ]
-        return self.workspace.values("patterns", [*columns, *more], rows)
-
-    def covers(self) -> Node:
-        """Whether a row `u` of that table matches a record `r`."""
-        return all_of(self.packing.each_word("(r.w# & u.m#) = (u.w# & u.m#)"))
-
-    def where(self, test: Node) -> Query:
-        return inline(
-            "records", "SELECT * FROM $records AS r WHERE $test", records=self.records.rows, test=test
+        return self.workspace.values(
+            "patterns", [*schema(rule_id="INT"), *words.schema("m"), *words.schema(), *more], rows
         )
 
-    def shortened(
-        self, rules: Sequence[tuple[int, Sequence[int]]], outsiders: Table | Query
-    ) -> list[Pattern]:
+    def covers(self) -> Sql:
+        """Whether a row `u` of that table matches a record `r`."""
+        pairs = zip(self.packing.words.columns(), self.packing.words.columns("m"), strict=True)
+        return all_of(
+            sql("(r.$word & u.$mask) = (u.$word & u.$mask)", word=word, mask=mask) for word, mask in pairs
+        )
+
+    def shortened(self, rules: Sequence[tuple[int, Sequence[int]]], outsiders: Relation) -> list[Pattern]:
         """Each rule is a record and attributes in order. Cut it to the shortest start that covers no outsider,
         and then drop each attribute that is not needed.
 
@@ -110,12 +94,12 @@ class Patterns:
                 outsiders=outsiders,
                 covers=self.covers(),
                 samples=_SAMPLES // len(batch) + 7,
-                differences=self.packing.each_word("XOR(r.w#, u.w#) AS w#"),
+                words=self.packing.words.columns(),
             )
             failed = set()
             for place, *words in self.workspace.fetch(asked):
                 failed.add(batch[place])
-                differences[batch[place]].add(self.packing.differing(self.packing.joined(words)))
+                differences[batch[place]].add(self.packing.differing(joined(words)))
             for position in failed:
                 record, order = rules[position]
                 shortest[position] = Pattern(_needed(order, differences[position]), record)
@@ -134,7 +118,7 @@ def _needed(order: Sequence[int], differences: set[int]) -> int:
     return kept
 
 
-def in_approximation(kind: str, label: object) -> Node:
+def in_approximation(kind: str, label: object) -> Sql:
     """Whether a record `r` is in a class's lower approximation, for certain rules, or else in its upper one."""
     template = "ARRAY_CONTAINS(r.labels, $label)" + (
         " AND ARRAY_LENGTH(r.labels) = 1" if kind == "certain" else ""

@@ -1,11 +1,10 @@
 """Tables about the items: their categories, and their names. The first column is the item, matched as text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from sqlmine.engines.queries import Node, Query, Table, columns, inline, query, sql, union_all
+from sqlmine.engines.expressions import columns
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql, union_all
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -24,7 +23,7 @@ class Hierarchy:
     related: Table
 
 
-def item_column(workspace: Workspace, rows: Table | Query) -> Column:
+def item_column(workspace: Workspace, rows: Relation) -> Column:
     return find(workspace.describe(rows), "item")
 
 
@@ -36,7 +35,7 @@ def read_hierarchy(workspace: Workspace, source: object, lines: Lines) -> Hierar
         *(sql('($name || $value) COLLATE "C"', name=f"{each.name}=", value=as_text(each)) for each in levels),
     ]
 
-    def pairs(item: Node, category: Node) -> Query:
+    def pairs(item: Sql, category: Sql) -> Query:
         template = (
             "SELECT DISTINCT $a AS item, $b AS category FROM $t AS t WHERE $a IS NOT NULL AND $b IS NOT NULL"
         )
@@ -45,15 +44,9 @@ def read_hierarchy(workspace: Workspace, source: object, lines: Lines) -> Hierar
     related = workspace.store(union_all([pairs(*pair) for pair in combinations(path, 2)]))
     categories = workspace.store(union_all([pairs(path[0], category) for category in path[1:]]))
     if [each.kind for each in (leaf, *levels)] == [Kind.TEXT, Kind.TEXT]:
-        template = (
-            'SELECT ($name || p.item) COLLATE "C" AS item, p.category FROM $parents AS p'
-            " ANTI JOIN (SELECT DISTINCT $text AS item FROM $lines AS l) AS l ON l.item = p.item"
-        )
-        text = binary_text(item_column(workspace, lines.rows))
+        text, name = binary_text(item_column(workspace, lines.rows)), f"{levels[0].name}="
         parents = workspace.store(
-            inline(
-                "parents", template, name=f"{levels[0].name}=", parents=related, text=text, lines=lines.rows
-            )
+            query("sources/baskets/list_parents", name=name, related=related, text=text, lines=lines.rows)
         )
         categories = _closure(workspace, categories, parents)
         related = workspace.store(union_all([categories, _closure(workspace, parents, parents)]))
@@ -70,16 +63,11 @@ def _closure(workspace: Workspace, reached: Table, parents: Table) -> Table:
         reached = further
 
 
-def with_categories(workspace: Workspace, lines: Lines, categories: Table | Query) -> Lines:
+def with_categories(workspace: Workspace, lines: Lines, categories: Relation) -> Lines:
     """Every item becomes text, and a basket that holds it holds its categories too."""
     text = binary_text(item_column(workspace, lines.rows))
-    rows = query(
-        "sources/baskets/add_categories",
-        lines=lines.rows,
-        hierarchy=categories,
-        text=text,
-        carried=columns(lines.carried),
-    )
+    common = {"lines": lines.rows, "carried": columns(lines.carried)}
+    rows = query("sources/baskets/add_categories", hierarchy=categories, text=text, **common)
     return replace(lines, rows=rows, has_named_items=True)
 
 
@@ -94,14 +82,12 @@ def read_names(workspace: Workspace, source: object) -> Table:
     names = workspace.store(
         inline("names", template, item=binary_text(item), name=binary_text(name), t=relation)
     )
-    for (twice,) in workspace.fetch(
-        inline("names", "SELECT item FROM $t GROUP BY item HAVING COUNT(*) > 1 LIMIT 1", t=names)
-    ):
+    for (twice,) in workspace.fetch(query("sources/baskets/repeated_items", names=names)):
         raise SqlmineError(f"`names` gives the item {twice!r} more than one name.")
     return names
 
 
-def _open(workspace: Workspace, keyword: str, source: object) -> tuple[Table | Query, list[Column]]:
+def _open(workspace: Workspace, keyword: str, source: object) -> tuple[Relation, list[Column]]:
     opened = open_source(workspace, source, Needs(values=(), passes_on=True))
     if len(opened.columns) < 2:
         raise SqlmineError(f"`{keyword}` needs a column of items, and another after it.")

@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
-from typing import Any
 
-from sqlglot import exp
-
-from sqlmine.arguments import names, one_of
-from sqlmine.engines.queries import (
-    Node,
-    Query,
-    any_of,
-    balanced,
-    case,
-    cast,
-    column,
-    inline,
-    named,
-    node,
-    query,
-    sql,
-)
+from sqlmine.arguments import Names, names
+from sqlmine.engines.expressions import any_of, array, case, cast, column, columns, combined
+from sqlmine.engines.queries import Query, Sql, inline, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
+from sqlmine.sources.baskets.keywords import BasketKeywords
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import Needs, as_double, as_text, comparable, is_missing
 from sqlmine.sources.conforming import read_as_key
 from sqlmine.sources.source import Source, open_source
 
-SHAPES = ("long", "list", "wide", "one-hot", "ragged")
 # Every engine makes the same decimal of a double, to this many digits.
 _SURE_DIGITS, _LARGEST_AMOUNT = 15, 1e22
 
@@ -58,8 +43,6 @@ class BasketColumns:
     sums: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        if self.shape is not None:
-            one_of("shape", self.shape, SHAPES)
         by_rows = self.columns or self.exclude or self.shape in ("wide", "one-hot", "ragged")
         if self.item and by_rows:
             raise SqlmineError(
@@ -73,11 +56,9 @@ class BasketColumns:
             raise SqlmineError("Long lines need both `basket` and `item`.")
 
     @classmethod
-    def of(cls, arguments: Mapping[str, Any]) -> BasketColumns:
-        """From the keywords of a public function."""
-        lists = (names(arguments.get(name)) for name in ("basket", "item", "columns", "exclude", "by"))
-        basket, item, columns, exclude, by = lists
-        return cls(basket, item, columns, exclude, by, arguments.get("shape"), names(arguments.get("sums")))
+    def of(cls, given: BasketKeywords, by: Names, sums: Names = None) -> BasketColumns:
+        basket, item, columns, exclude = map(names, (given.basket, given.item, given.columns, given.exclude))
+        return cls(basket, item, columns, exclude, names(by), given.shape, names(sums))
 
     def needs(self, mined: Vocabulary | None) -> Needs:
         values = self.columns if self.item or self.columns else None
@@ -101,12 +82,16 @@ class Lines:
     keys: list[str]
     by: list[Column]
     #: When a source row is skipped, by cause.
-    skips: dict[str, Node]
+    skips: dict[str, Sql]
     #: The user's columns for the keys, if there are any, and for the amounts.
     basket: list[Column]
     sums: list[Column]
     #: Whether items are written `name=value`.
     has_named_items: bool
+
+    @property
+    def by_names(self) -> list[str]:
+        return [each.name for each in self.by]
 
     @property
     def amounts(self) -> list[str]:
@@ -143,17 +128,14 @@ def open_lines(
     groups = map(read_as_key, mined.groups, by) if mined else map(comparable, by)
     key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
     key_names = [f"key_{position}" for position in range(len(key_values))]
-    carried = [
-        *map(named, key_values, key_names),
-        *(named(value, f"group_{position}") for position, value in enumerate(groups)),
-        *(
-            named(_amount(workspace, opened, each), f"amount_{position}")
-            for position, each in enumerate(sums)
-        ),
-        *([sql("ROW_KEY() AS row_id")] if sums else []),
-    ]
+    carried = {
+        **dict(zip(key_names, key_values, strict=True)),
+        **{f"group_{position}": value for position, value in enumerate(groups)},
+        **{f"amount_{position}": _amount(workspace, opened, each) for position, each in enumerate(sums)},
+        **({"row_id": sql("ROW_KEY()")} if sums else {}),
+    }
     # A row with no item is in no itemset, but its amounts are still its basket's.
-    common = {"source": opened.relation, "carried": carried}
+    common = {"source": opened.relation, "carried": list(carried.values()), "names": columns(carried)}
     has_no_key = any_of(skips.values())
     if shape == "long":
         skips["no item"] = any_of(map(is_missing, cells))
@@ -167,7 +149,6 @@ def open_lines(
             "sources/baskets/row_lines",
             items=_with_null(items) if keeps_null else items,
             item=item,
-            names=[column(each.alias) for each in carried],
             keeps_null=keeps_null,
             is_skipped=has_no_key,
             **common,
@@ -180,11 +161,11 @@ def open_lines(
     )
 
 
-def _with_null(items: Node) -> Node:
+def _with_null(items: Sql) -> Sql:
     return sql("COALESCE(LIST_APPEND($items, NULL), [NULL])", items=items)  # Spark appends nothing to NULL
 
 
-def _amount(workspace: Workspace, source: Source, of: Column) -> Node:
+def _amount(workspace: Workspace, source: Source, of: Column) -> Sql:
     """Floats become decimals, whose sum does not depend on the order of the rows."""
     if not of.kind.is_number:
         raise SqlmineError(f"`sums` names {of.name!r}, which holds {of.kind} values and not numbers.")
@@ -221,18 +202,18 @@ def _shape(layout: BasketColumns, cells: list[Column]) -> str:
     raise SqlmineError(_WHAT_TO_PASS.format(listing([each.name for each in cells])))
 
 
-def _item(of: Column, value: Node | None = None) -> Node:
+def _item(of: Column, value: Sql | None = None) -> Sql:
     """In its base type, since no driver can read a list of one of PostgreSQL's domains."""
     is_bare = of.kind in (Kind.INTEGER, Kind.BOOLEAN) or of.kind.is_moment
     return cast(comparable(of, value), of.type) if is_bare else comparable(of, value)
 
 
-def _long_item(workspace: Workspace, source: Source, parts: list[Column], mined: Vocabulary | None) -> Node:
+def _long_item(workspace: Workspace, source: Source, parts: list[Column], mined: Vocabulary | None) -> Sql:
     """One column's value, or several as `course=grade`."""
     if len(parts) == 1:
         return mined.item(parts[0]) if mined else _item(parts[0])
     texts = [mined.part(part, position) if mined else as_text(part) for position, part in enumerate(parts)]
-    item = _joined(list(chain.from_iterable((node("="), text) for text in texts))[1:])
+    item = _joined(list(chain.from_iterable(("=", text) for text in texts))[1:])
     has_sign = any_of(sql("$text LIKE '%=%'", text=text) for text in texts)
     clashes = query(
         "sources/baskets/clashes", source=source.relation, item=item, parts=texts, has_sign=has_sign
@@ -244,7 +225,7 @@ def _long_item(workspace: Workspace, source: Source, parts: list[Column], mined:
     return item
 
 
-def _row_items(shape: str, cells: list[Column], mined: Vocabulary | None) -> tuple[Node, Node]:
+def _row_items(shape: str, cells: list[Column], mined: Vocabulary | None) -> tuple[Sql, Sql]:
     """A row's list of items, and the item that one `element` of it stands for."""
     if shape == "list":
         return column(cells[0].name), (mined.item if mined else _item)(cells[0].element, column("element"))
@@ -254,13 +235,13 @@ def _row_items(shape: str, cells: list[Column], mined: Vocabulary | None) -> tup
             if any(name[:position] in taken for position, mark in enumerate(name) if mark == "="):
                 raise SqlmineError(f"Items of the column {name!r} could be taken for another's. Rename it.")
         texts = map(mined.cell if mined else as_text, cells)
-        items = [_joined([node(f"{name}="), text]) for name, text in zip(names, texts, strict=True)]
+        items = [_joined([f"{name}=", text]) for name, text in zip(names, texts, strict=True)]
     else:
         items = [case([(_is_present(each), name)]) for name, each in zip(names, cells, strict=True)]
-    return _kept(node(items), sql("x IS NOT NULL")), sql('element COLLATE "C"')
+    return _kept(array(items), sql("x IS NOT NULL")), sql('element COLLATE "C"')
 
 
-def _is_present(cell: Column) -> Node:
+def _is_present(cell: Column) -> Sql:
     if cell.kind is Kind.BOOLEAN:
         return column(cell.name)
     if cell.kind.is_number:
@@ -271,9 +252,9 @@ def _is_present(cell: Column) -> Node:
     )
 
 
-def _kept(items: Node, test_of_x: Node) -> Node:
+def _kept(items: Sql, test_of_x: Sql) -> Sql:
     return sql("LIST_FILTER($items, lambda x: $test)", items=items, test=test_of_x)
 
 
-def _joined(texts: list[Node]) -> Node:
-    return sql('($text) COLLATE "C"', text=balanced(exp.DPipe, texts))
+def _joined(texts: Sequence[object]) -> Sql:
+    return sql('($text) COLLATE "C"', text=combined("||", texts))

@@ -1,12 +1,10 @@
 """The items and groups that some rules were mined with, for reading other baskets in the same words."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlmine.engines.queries import Node
+from sqlmine.engines.queries import Sql
 from sqlmine.engines.types import Column
 from sqlmine.sources.conforming import Known, read_as, read_as_key
 
@@ -21,19 +19,19 @@ class Vocabulary:
     def _labels(self) -> list[str]:
         return list(self.items.labels())
 
-    def item(self, new: Column, value: Node | None = None) -> Node:
+    def item(self, new: Column, value: Sql | None = None) -> Sql:
         return read_as_key(self.items, new, value)
 
-    def part(self, new: Column, position: int) -> Node:
+    def part(self, new: Column, position: int) -> Sql:
         """One of the columns that make an item such as `course=grade`."""
         labels = {part for label in self._labels for part in label.split("=")[position : position + 1]}
-        return read_as(Known(Column.parse(new.name, "TEXT"), lambda: labels), new)
+        return _as_one_of(labels, new)
 
-    def cell(self, new: Column) -> Node:
+    def cell(self, new: Column) -> Sql:
         """The value in an item `column=value`."""
         start = f"{self.name(new)}="
         labels = {label.removeprefix(start) for label in self._labels if label.startswith(start)}
-        return read_as(Known(Column.parse(new.name, "TEXT"), lambda: labels), new)
+        return _as_one_of(labels, new)
 
     def name(self, new: Column) -> str:
         """A column's name in the letter case that its items had."""
@@ -47,3 +45,7 @@ class Vocabulary:
             for name in (label, label.partition("=")[0]):
                 names.setdefault(name.casefold(), set()).add(name)
         return names
+
+
+def _as_one_of(labels: Collection[str], new: Column) -> Sql:
+    return read_as(Known(Column.parse(new.name, "TEXT"), lambda: labels), new)

@@ -1,19 +1,16 @@
 """Give a file's text cells their types. Every cell is looked at, and nothing ambiguous is guessed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sqlmine import arguments
-from sqlmine.engines.queries import Node, Query, Table, cast, column, inline, named, node, query, sql
+from sqlmine.engines.expressions import array, cast, column, named
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import Needs, find
-
-if TYPE_CHECKING:
-    from sqlmine.sources.files.file import File
+from sqlmine.sources.files.file import File
 
 #: What stands for a missing value among numbers, dates or truth values. Among labels it is a label.
 MISSING = ["?", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"]
@@ -43,11 +40,8 @@ class _Spelling(NamedTuple):
         """Many numbers and a few other cells, or some numbers and one word, such as a unit; not 1, 2 and 3+."""
         if self.different_numbers > 20:
             return 0 < self.strays <= max(2, self.cells / 20)
-        return (
-            self.strays == 1
-            and self.different_numbers >= 8
-            and not re.search(r"\d", self.stray_example or "")
-        )
+        has_one_word = self.strays == 1 and not re.search(r"\d", self.stray_example or "")
+        return has_one_word and self.different_numbers >= 8
 
 
 def typed_cells(
@@ -59,20 +53,17 @@ def typed_cells(
     declared = {name.casefold() for name in (*texts, *arguments.names(file.categorical))}
     keys |= {each.name for each in available if each.name.casefold() in declared}
     if needs.passes_on:
-        labels |= (
-            {each.name for each in available}
-            - keys
-            - {find(available, name).name for name in (*(needs.values or ()), *needs.extras)}
-        )
+        used = {find(available, name).name for name in (*(needs.values or ()), *needs.extras)}
+        labels |= {each.name for each in available} - keys - used
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     pairs = [sql("{'name': $name, 'cell': $cell}", name=name, cell=column(name)) for name in open_names]
     unpivoted = inline(
-        "cells", "SELECT UNNEST($pairs, recursive := TRUE) FROM $cells AS c", pairs=node(pairs), cells=cells
+        "cells", "SELECT UNNEST($pairs, recursive := TRUE) FROM $cells AS c", pairs=array(pairs), cells=cells
     )
     spellings = _spellings(workspace, unpivoted) if pairs else {}
     decimal = file.decimal or _decimal_mark([each for name, each in spellings.items() if name not in labels])
 
-    def value(name: str) -> Node:
+    def value(name: str) -> Sql:
         spelling = spellings.get(name, _Spelling())
         if spelling.plain_integers:
             return cast(column(name), "BIGINT")
@@ -96,10 +87,10 @@ def typed_cells(
         )
 
     values = [named(value(each.name), each.name) for each in available]
-    return inline("typed", "SELECT $values FROM $cells AS c", values=values, cells=cells)
+    return select("typed", values, cells)
 
 
-def typed_lists(workspace: Workspace, baskets: Table) -> Table | Query:
+def typed_lists(workspace: Workspace, baskets: Table) -> Relation:
     """The baskets of a ragged file, as lists of integers if that changes no item."""
     items = inline("cells", "SELECT 'items' AS name, UNNEST(items) AS cell FROM $baskets", baskets=baskets)
     if _spellings(workspace, items).get("items", _Spelling()).plain_integers:
@@ -108,13 +99,8 @@ def typed_lists(workspace: Workspace, baskets: Table) -> Table | Query:
 
 
 def _spellings(workspace: Workspace, cells: Query) -> dict[str, _Spelling]:
-    asked = query(
-        "sources/files/spellings",
-        cells=cells,
-        missing=MISSING,
-        point=_number_pattern(mark=".", thousands=","),
-        comma=_number_pattern(mark=",", thousands="."),
-    )
+    point, comma = _number_pattern(mark=".", thousands=","), _number_pattern(mark=",", thousands=".")
+    asked = query("sources/files/spellings", cells=cells, missing=MISSING, point=point, comma=comma)
     return {name: _Spelling(*readings) for name, *readings in workspace.fetch(asked)}
 
 
@@ -134,7 +120,7 @@ def _decimal_mark(spellings: list[_Spelling]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def _number(name: str, known: Node, spelling: _Spelling, decimal: str | None) -> Node:
+def _number(name: str, known: Sql, spelling: _Spelling, decimal: str | None) -> Sql:
     fits_both = spelling.with_point and spelling.with_comma
     if fits_both and decimal is None and spelling.comma_example:
         raise SqlmineError(
@@ -146,9 +132,9 @@ def _number(name: str, known: Node, spelling: _Spelling, decimal: str | None) ->
     return cast(sql("REPLACE($digits, ',', '.')", digits=digits), "DOUBLE")
 
 
-def _date(workspace: Workspace, cells: Query, name: str, known: Node, date_format: str | None) -> Node | None:
-    def parsed(text: Node, day: str) -> Node:
-        formats = node([day] if date_format else [day, *(day + time for time in _TIMES)])
+def _date(workspace: Workspace, cells: Query, name: str, known: Sql, date_format: str | None) -> Sql | None:
+    def parsed(text: Sql, day: str) -> Sql:
+        formats = array([day] if date_format else [day, *(day + time for time in _TIMES)])
         return sql("TRY_STRPTIME($text, $formats)", text=text, formats=formats)
 
     days = [date_format] if date_format else _DAYS
@@ -167,7 +153,5 @@ def _date(workspace: Workspace, cells: Query, name: str, known: Node, date_forma
         )
     if not fitting:
         return None
-    return cast(
-        parsed(known, fitting[0]),
-        "TIMESTAMP" if has_times or re.search("%-?[HIXc]", date_format or "") else "DATE",
-    )
+    is_timed = has_times or re.search("%-?[HIXc]", date_format or "")
+    return cast(parsed(known, fitting[0]), "TIMESTAMP" if is_timed else "DATE")

@@ -1,7 +1,5 @@
 """Delimited text: a table with a header, or one basket a line. Every cell arrives as text."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter
@@ -10,21 +8,18 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
-
-from sqlglot import exp
 
 from sqlmine import arguments
+from sqlmine.engines.expressions import array
 from sqlmine.engines.queries import Query, Table, query, sql, union_all
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, listing
 from sqlmine.sources.columns import Needs, find
-from sqlmine.sources.files.layout import HEAD_ROWS, Layout, cut_totals, tidy, unless_among
+from sqlmine.sources.files.file import File
+from sqlmine.sources.files.layout import HEAD_ROWS, Layout, tidy, unless_among
+from sqlmine.sources.files.totals import cut_totals
 from sqlmine.sources.files.transcoding import Copy, plain_copy
-
-if TYPE_CHECKING:
-    from sqlmine.sources.files.file import File
 
 _DELIMITERS = ",;\t|"
 
@@ -43,20 +38,8 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
             raise SqlmineError(f"{str(original)!r} has other columns than {str(copies[0].original)!r}.")
         names, above = layout.names, above + layout.rows_above
         totals += cut_totals(path, delimiter)
-        types = exp.Struct(
-            expressions=[
-                exp.PropertyEQ(this=exp.convert(name), expression=exp.convert("TEXT")) for name in names
-            ]
-        )
-        parts.append(
-            query(
-                "sources/files/read_table",
-                path=str(path),
-                types=types,
-                delimiter=delimiter,
-                skip=layout.start,
-            )
-        )
+        form = {"types": dict.fromkeys(names, "TEXT"), "delimiter": delimiter, "skip": layout.start}
+        parts.append(query("sources/files/read_table", path=str(path), **form))
     for name in arguments.names(copies[0].options.categorical):
         find([Column.parse(each, "TEXT") for each in names], name)
     cells, blank = tidy(workspace, union_all(parts), names, needs, arguments.names(copies[0].options.missing))
@@ -72,7 +55,7 @@ def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
     hint = re.match(r"sep=(.)\n", head)  # Excel's way to name the delimiter
     delimiter, skip = file.delimiter or (hint[1] if hint else _basket_delimiter(head)), skip + bool(hint)
     cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
-    names = exp.convert([str(copy.path) for copy in copies])
+    names = array(str(copy.path) for copy in copies)
     item = unless_among(sql("NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')"), arguments.names(file.missing))
     return workspace.store(
         query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell, item=item)

@@ -2,45 +2,36 @@
 
 import glob
 import os
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import field
 from pathlib import Path
 
-from sqlmine.arguments import Names, one_of, whole
+from sqlmine.arguments import Names
 from sqlmine.errors import SqlmineError
+from sqlmine.keywords import About, Keywords, choice, integer, repeatable, switch, text
 
 
-@dataclass(frozen=True)
-class File:
+class File(Keywords, eq=True):
     """A file or glob, with the options that settle what the file itself leaves open."""
 
-    path: str | os.PathLike[str]
-    _: KW_ONLY
-    #: The character between cells.
-    delimiter: str | None = None
-    #: Any encoding that Python knows, such as "cp1252". UTF-8 and UTF-16 need none.
-    encoding: str | None = None
-    #: Whether the first row names the columns. Without names they are column1, column2, ...
-    header: bool | None = None
-    #: How many lines come before the table.
-    skip: int | None = None
-    #: "." or ",".
-    decimal: str | None = None
-    #: A strptime format, such as "%d/%m/%Y".
-    date_format: str | None = None
-    #: The name of a workbook's sheet, if it has several.
-    sheet: str | None = None
-    #: More spellings of a missing cell, among labels too.
-    missing: Names = None
-    #: Columns whose cells are labels, however they are spelt.
-    categorical: Names = None
+    path: str | os.PathLike[str] = field(
+        kw_only=False, metadata={About: About("private", "Its path, or a glob.")}
+    )
+    delimiter: str | None = text(None, "The character between cells, such as \\t for a tab.", "CHARACTER")
+    encoding: str | None = text(None, "Its encoding, such as cp1252. UTF-8 and UTF-16 need none.", "NAME")
+    header: bool | None = switch(
+        None, "Whether the first row names the columns. If not: column1, column2, ..."
+    )
+    skip: int | None = integer(None, "How many lines come before the table.", least=0)
+    decimal: str | None = choice(None, [".", ","], "The decimal mark.")
+    date_format: str | None = text(None, "How dates are written, such as %d/%m/%Y.", "FORMAT")
+    sheet: str | None = text(None, "Which sheet, if it is a workbook of several.", "NAME")
+    missing: Names = repeatable("More spellings of a missing cell, among labels too.", "TEXT")
+    categorical: Names = repeatable("Columns whose cells are labels, however they are spelt.")
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.delimiter is not None and len(self.delimiter) != 1:
             raise SqlmineError(f"`delimiter` must be one character, not {self.delimiter!r}.")
-        if self.skip is not None:
-            whole("skip", self.skip, least=0)
-        if self.decimal is not None:
-            one_of("decimal", self.decimal, ".,")
 
     def paths(self) -> list[Path]:
         pattern = os.path.expanduser(self.path)  # noqa: PTH111

@@ -1,11 +1,10 @@
 """From a file to typed rows, by its format."""
 
-from __future__ import annotations
-
 import glob
 import os
 
-from sqlmine.engines.queries import Query, Table, columns, inline, node
+from sqlmine.engines.expressions import array, columns
+from sqlmine.engines.queries import Relation, inline, select
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import Needs
@@ -16,7 +15,7 @@ from sqlmine.sources.files.file import File
 
 def read_file(
     workspace: Workspace, file: File, needs: Needs, *, ragged: bool
-) -> tuple[Table | Query, dict[str, int]]:
+) -> tuple[Relation, dict[str, int]]:
     """The needed columns of a file, and how many of its rows were not data, by cause."""
     paths = file.paths()
     if not paths:
@@ -24,10 +23,10 @@ def read_file(
     if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
         if file.missing or file.categorical:
             raise SqlmineError("A Parquet file has its own types, so it takes no `missing` or `categorical`.")
-        names = node([glob.escape(str(path)) for path in paths])
+        names = array(glob.escape(str(path)) for path in paths)
         rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
         needed = columns(each.name for each in needs.among(workspace.describe(rows)))
-        return inline(rows.step, "SELECT $needed FROM $rows AS r", needed=needed, rows=rows), {}
+        return select(rows.step, needed, rows), {}
     with plain_copies(paths, file) as copies:
         if ragged:
             baskets = read_baskets(workspace, copies)

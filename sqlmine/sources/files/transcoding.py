@@ -1,24 +1,19 @@
 """Whatever a file was saved as, a plain copy of it: UTF-8, with plain line ends and no compression."""
 
-from __future__ import annotations
-
 import csv
 import gzip
 import io
 import json
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sqlmine.errors import SqlmineError
+from sqlmine.sources.files.file import File
 from sqlmine.sources.files.workbooks import EXCEL, Sheet, read_arff, read_excel
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from sqlmine.sources.files.file import File
 
 
 class Copy(NamedTuple):

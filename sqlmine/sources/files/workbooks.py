@@ -1,7 +1,5 @@
 """Excel and ARFF files, as the rows of text that a CSV export of them would hold."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,13 +1,11 @@
 """The cut of an ordered attribute that best separates the classes, for C4.5 and for discretisation."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import fsum, log2
 
-from sqlmine.engines.queries import Node, Query, Table, inline, query, sql
+from sqlmine.engines.queries import Relation, Sql, query, sql, where
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
@@ -39,14 +37,9 @@ class Cut:
     above: Counter[int] = field(default_factory=Counter)
 
 
-def best_cuts(table: DecisionTable, counts: Table | Query, large_enough: Node) -> dict[tuple[int, int], Cut]:
+def best_cuts(table: DecisionTable, counts: Relation, large_enough: Sql) -> dict[tuple[int, int], Cut]:
     """For each (part, ordered attribute) of `counts`, the cut that leaves the least entropy; the lowest on a tie."""
-    ordered = inline(
-        "ordered",
-        "SELECT * FROM $counts AS c WHERE $is_ordered",
-        counts=counts,
-        is_ordered=table.is_ordered(),
-    )
+    ordered = where("ordered", counts, table.is_ordered())
     sides = query("sources/tables/count_sides", counts=ordered, is_ordered=sql("TRUE"))
     shortlist: dict[tuple[int, int], dict[int, Cut]] = {}
     asked = query("sources/tables/best_cuts", sides=sides, large_enough=large_enough, unit=float(UNIT))

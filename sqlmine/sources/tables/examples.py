@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
-from typing import Any, TypeAlias
+from typing import Any
 
-from sqlmine.arguments import Names, exact, names, optional_names
-from sqlmine.engines.queries import (
-    Node,
-    Query,
-    Table,
-    any_of,
-    bytewise,
-    case,
-    cast,
-    column,
-    columns,
-    inline,
-    named,
-    query,
-    select_all,
-    sql,
-)
+from sqlmine.arguments import exact, names
+from sqlmine.engines.expressions import any_of, bytewise, case, cast, column, columns
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, select_all, sql
 from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
-from sqlmine.results.result import Run
 from sqlmine.sources.columns import Needs, as_double, comparable, is_missing, plain_column, plain_value
-from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.source import Reading, Source, open_source
+from sqlmine.sources.tables.keywords import ClassWeights, TableCall, WeightedCall
 from sqlmine.sources.values import normalised, to_text
 
 #: Weights are whole numbers of millionths, so that every engine adds them up to the same total.
@@ -39,8 +27,6 @@ MAX_COLUMNS = 1_500
 MAX_CLASSES = 1_000
 # A numeric target with more values than this is a measurement.
 _MOST_WHOLE_CLASSES, _MOST_FRACTIONAL_CLASSES = 100, 20
-
-ClassWeights: TypeAlias = Mapping[Any, float] | str | None
 
 
 @dataclass(frozen=True)
@@ -56,23 +42,11 @@ class Roles:
     key: str | None = None
 
     @classmethod
-    def of(
-        cls,
-        target: str | None,
-        columns: Names,
-        exclude: Names,
-        weight: str | None = None,
-        class_weights: ClassWeights = None,
-        key: str | None = None,
-    ) -> Roles:
-        return cls(
-            None if target is None else str(target),
-            optional_names(columns),
-            names(exclude),
-            weight,
-            class_weights,
-            key,
-        )
+    def of(cls, call: TableCall, *, class_weights: ClassWeights = None, key: str | None = None) -> Roles:
+        target = None if call.target is None else str(call.target)
+        chosen = None if call.columns is None else names(call.columns)
+        weight = call.weight if isinstance(call, WeightedCall) else None
+        return cls(target, chosen, names(call.exclude), weight, class_weights, key)
 
     @property
     def needs(self) -> Needs:
@@ -97,11 +71,16 @@ class Examples:
     classes: list[Any]
     class_sizes: list[int]
     class_weights: list[int]
-    rows_read: int
-    rows_skipped: dict[str, int]
+    reading: Reading
 
-    def value(self, name: str) -> Node:
-        return column(f"v{[each.name for each in self.attributes].index(name)}")
+    @cached_property
+    def values(self) -> dict[str, Sql]:
+        """Each attribute's column, by the user's name for it."""
+        return {each.name: column(f"v{position}") for position, each in enumerate(self.attributes)}
+
+    @property
+    def count(self) -> int:
+        return sum(self.class_sizes)
 
     def class_table(self) -> Query:
         """Each `label` with its `class`."""
@@ -110,11 +89,6 @@ class Examples:
         return inline(
             "classes", "SELECT label, $value AS class FROM $rows AS c", value=bytewise(of), rows=rows
         )
-
-    def record(self, run: Run) -> None:
-        run.parameters["source"] = self.source.description
-        run.rows_read, run.rows_skipped = self.rows_read, self.rows_skipped
-        run.summary["class_sizes"] = self.class_sizes
 
 
 def read_examples(workspace: Workspace, source: object, roles: Roles) -> Examples:
@@ -143,8 +117,8 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
     }
     target = plain_column(target) if target else Column.parse("", "INT")
     stored = [f"v{position}" for position in range(len(attributes))]
-    with workspace.engine.snapshot():
-        rows_read, skipped = opened.count_rows(workspace, skips)
+    with workspace.snapshot():
+        reading = opened.count_rows(workspace, skips)
         classes = workspace.store(query("sources/tables/count_classes", most=MAX_CLASSES + 1, **common))
         found = sorted(workspace.fetch_values(select_all(classes)))
         values = [normalised(value, target) for _, value, _, _ in found]
@@ -155,19 +129,15 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
                 "sources/tables/copy_examples",
                 classes=classes,
                 names=columns(stored),
-                values=[
-                    named(plain_value(each), name) for each, name in zip(attributes, stored, strict=True)
-                ],
+                values=list(map(plain_value, attributes)),
                 factor=case(((sql("c.label = $label", label=label), f) for label, f in factors.items()), 1),
                 **common,
             )
         )
     workspace.drop(opened.relation, classes)
     # From the copy, since on some engines the source may have changed between the two readings.
-    totals = inline(
-        "weigh", "SELECT label, COUNT(*), SUM(weight) FROM $rows GROUP BY label ORDER BY label", rows=rows
-    )
-    _, sizes, sums = zip(*workspace.fetch(totals) or [(0, 0, 0)], strict=True)
+    totals = workspace.fetch(query("sources/tables/weigh_classes", rows=rows, weight=column("weight")))
+    _, sizes, sums = zip(*totals or [(0, 0, 0)], strict=True)
     if len(sizes) != len(values) or not sizes[0]:
         raise SqlmineError(
             "The source changed while it was being read, and has lost a class. Run this again."
@@ -177,22 +147,15 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
             "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
         )
     plain = [plain_column(each) for each in attributes]
-    return Examples(
-        workspace,
-        roles,
-        opened,
-        rows,
-        plain,
-        target,
-        values,
-        list(sizes),
-        list(map(int, sums)),
-        rows_read,
-        skipped,
-    )
+    return Examples(workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), reading)
 
 
-def _checked_weight(workspace: Workspace, source: Source, weights: Column) -> Node:
+def weigh_classes(workspace: Workspace, rows: Relation, weight: str = "weight") -> Counter[int]:
+    totals = workspace.fetch(query("sources/tables/weigh_classes", rows=rows, weight=column(weight)))
+    return Counter({label: total for label, _, total in totals})
+
+
+def _checked_weight(workspace: Workspace, source: Source, weights: Column) -> Sql:
     if not weights.kind.is_number:
         raise SqlmineError(f"The `weight` column {weights.name!r} must hold numbers.")
     value = comparable(weights)
@@ -211,11 +174,8 @@ def _check_classes(target: Column, values: list[Any]) -> None:
     if not values:
         raise SqlmineError("There are no rows to learn from: the source is empty, or no row has a target.")
     if target.kind.is_number:
-        most = (
-            _MOST_FRACTIONAL_CLASSES
-            if any(isfinite(value) and value != int(value) for value in values)
-            else _MOST_WHOLE_CLASSES
-        )
+        has_fractions = any(isfinite(value) and value != int(value) for value in values)
+        most = _MOST_FRACTIONAL_CLASSES if has_fractions else _MOST_WHOLE_CLASSES
         if len(values) > most:
             raise SqlmineError(
                 f"The target {target.name!r} is continuous: it holds over {most} different numbers. "

@@ -3,23 +3,18 @@
 from collections.abc import Iterable, Mapping
 from random import Random
 
-from sqlmine.engines.queries import Node, Query, Table, query, sql
-from sqlmine.sources.tables.decision_table import Attribute
+from sqlmine.engines.queries import Query, Sql, Table, query, sql
+from sqlmine.sources.tables.attributes import Attribute
 
 #: A prime whose square fits in a BIGINT.
 PRIME = 2**31 - 1
 
 
-def mixed(number: Node, chance: Random) -> Node:
+def mixed(number: Sql, chance: Random) -> Sql:
     """Scramble a non-negative BIGINT into the range below `PRIME`."""
     for _ in range(2):
-        linear = sql(
-            "($x % $prime * $a + $b) % $prime",
-            x=number,
-            a=chance.randrange(1, PRIME),
-            b=chance.randrange(PRIME),
-            prime=PRIME,
-        )
+        a, b = chance.randrange(1, PRIME), chance.randrange(PRIME)
+        linear = sql("($x % $prime * $a + $b) % $prime", x=number, a=a, b=b, prime=PRIME)
         number = sql("$x * $x % $prime", x=linear, prime=PRIME)
     return number
 
@@ -28,7 +23,7 @@ def in_order_of_name(attributes: Iterable[Attribute]) -> list[Attribute]:
     return sorted(attributes, key=lambda each: (each.name.casefold(), each.name))
 
 
-def shuffled(rows: Table, columns: Mapping[Attribute, Node], chance: Random) -> Query:
+def shuffled(rows: Table, columns: Mapping[Attribute, Sql], chance: Random) -> Query:
     """The rows, with their `place` in a seeded order of each class."""
     return query(
         "sources/tables/shuffle_rows",

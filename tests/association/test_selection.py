@@ -1,5 +1,6 @@
 """Groups, constraints, top-k, pruning, money and hierarchies agree with brute force, alone and together."""
 
+import logging
 from collections import defaultdict
 from fractions import Fraction
 from math import inf, sqrt
@@ -365,3 +366,15 @@ def test_queries_do_not_grow_with_the_groups():
 def test_a_result_emptied_by_constraints_says_so():
     result = sqlmine.association_rules(frame(["ab"] * 2), **LONG, forbid={"a"})
     assert ("passes `forbid`" in result.run.notes[0], result.run.parameters["forbid"]) == (True, ["a"])
+
+
+def test_top_adds_up_its_sums_once_however_many_thresholds_it_tries(caplog):
+    lines = pd.DataFrame(
+        [(n // 2, n % 2 * (n % 7 + 1), 1) for n in range(400)], columns=["basket", "item", "paid"]
+    )
+    with caplog.at_level(logging.DEBUG, "sqlmine.sql"):
+        found = sqlmine.frequent_itemsets(lines, basket="basket", item="item", top=3, sums="paid").itemsets
+    steps = [getattr(record, "step", "") for record in caplog.records]
+    assert steps.count("settle_groups") > 2
+    assert (steps.count("gather_baskets"), steps.count("sum_baskets")) == (1, 1)
+    assert list(found.paid_of_baskets) == list(2 * found["count"])

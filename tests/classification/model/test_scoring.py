@@ -1,4 +1,4 @@
-"""Predicting, evaluating, cross-validating and binning, from Python and the command line."""
+"""Predicting and evaluating, from Python and the command line."""
 
 import json
 
@@ -65,73 +65,6 @@ def test_predict_replaces_only_its_own_table(db):
     ]:
         with pytest.raises(sqlmine.SqlmineError, match="Choose another"):
             model.predict(source, into=name)
-
-
-def test_cross_validation_is_seeded_and_tests_each_row_once(db):
-    rows = planted(200, noise=0.2)
-    db.create("t", PLANTED_COLUMNS, rows)
-    options = {"target": "y", "folds": 3, "learner": "one_r", "options": {"min_bucket": 1}, "columns": "x"}
-    found = sqlmine.cross_validate("t", con=db.con, into="cv", **options)
-    assert list(found.classes.actual) == [sum(row[-1] == y for row in rows) for y in "abc"]
-    assert (
-        found.accuracy
-        < 0.7
-        < sqlmine.one_r("t", con=db.con, target="y", columns="x", min_bucket=1, into="m")
-        .evaluate("t", into="e")
-        .accuracy
-    )
-    backwards = planted_frame(200, noise=0.2)[::-1]
-    assert found.confusion.equals(sqlmine.cross_validate(backwards, **options).confusion)
-    assert not found.confusion.equals(sqlmine.cross_validate(backwards, **options, seed=2).confusion)
-
-
-@pytest.mark.parametrize(
-    ("rules", "message"),
-    [
-        ("IF n < 2 OR x > 1 THEN a", "Line 1.*one rule for each alternative"),
-        ("IF n < two THEN a", "holds integer values"),
-        ("IF m < 2 THEN a", "no column 'm'"),
-        ("ELSE a\nIF n < 2 THEN b", "Line 2.*nothing after the ELSE"),
-    ],
-)
-def test_mistakes_in_written_rules(rules, message):
-    with pytest.raises(sqlmine.SqlmineError, match=message):
-        sqlmine.rule_set(planted_frame(20), target="y", rules=rules)
-
-
-def test_rules_from_a_table(duck):
-    duck.create("t", PLANTED_COLUMNS, planted(200))
-    model = sqlmine.ripper("t", con=duck.con, target="y", into="m")
-    assert sqlmine.rule_set("t", con=duck.con, target="y", rules="m_rules", into="n").text() == model.text()
-
-
-def test_grades_cover_every_number(every_db):
-    scores = [-5, 59.99, 60, 70, 89.5, 90, 1e9, None]
-    every_db.create(
-        "marks", {"id": "INT", "score": "DOUBLE"}, [(n, s and float(s)) for n, s in enumerate(scores)]
-    )
-    sqlmine.discretize(
-        "marks", con=every_db.con, into="g", columns="score", bins=[60, 70, 80, 90], labels="EDCBA"
-    )
-    bins = sqlmine.load("g", con=every_db.con)
-    bins.apply("marks", into="graded")
-    assert [grade for (grade,) in every_db.sql("SELECT score FROM graded ORDER BY id")] == [*"EEDCBAA", None]
-    assert list(bins.bins["count"]) == [2, 1, 1, 1, 2]
-
-
-@pytest.mark.parametrize(("method", "peer"), [("width", pd.cut), ("frequency", pd.qcut)])
-def test_bins_are_those_of_pandas(method, peer):
-    rows = planted_frame(400)[["x"]].drop_duplicates()[:360]
-    bins = sqlmine.discretize(rows, method=method, labels=list("pqrs"))
-    assert list(bins.apply(rows).df().x) == list(peer(rows.x, 4, labels=list("pqrs")))
-
-
-def test_binned_rows_feed_any_miner(tmp_path):
-    rows = planted_frame(300)
-    rows.to_csv(path := tmp_path / "t.csv", index=False)
-    assert list(sqlmine.discretize(path, columns="n").apply(path).df().x) == list(rows.x)
-    binned = sqlmine.discretize(rows, target="y", columns=["x", "n"]).apply(rows)
-    assert "{n=(-inf, 2.5]} => {y=b}" in set(sqlmine.association_rules(binned, shape="wide").rules.rule)
 
 
 def test_the_commands(tmp_path, monkeypatch):

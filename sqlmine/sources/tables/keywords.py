@@ -1,0 +1,20 @@
+"""The keywords that say what a decision table's columns are for."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from typing import Any, TypeAlias
+
+from sqlmine.arguments import Names
+from sqlmine.keywords import About, Call, repeatable, text
+
+ClassWeights: TypeAlias = Mapping[Any, float] | str | None
+
+
+class TableCall(Call):
+    target: str | None = field(metadata={About: About("text", "The column to predict.", "COLUMN")})
+    columns: Names = repeatable("The columns to use. Left out: all but identifiers and free text.")
+    exclude: Names = repeatable("The columns to leave out.")
+
+
+class WeightedCall(TableCall):
+    weight: str | None = text(None, "A column that says how many rows each row stands for.")
