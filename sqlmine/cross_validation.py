@@ -30,10 +30,10 @@ _NOT_OPTIONS = {*WeightedCall.keywords(), "key", "reduct"}
 @takes(CrossValidationCall)
 def cross_validate(call: CrossValidationCall) -> Evaluation:
     """Predict each fold from a model of the others, and add up the confusion matrices."""
-    learner, options = LEARNERS[one_of("learner", call.learner, LEARNERS)], call.options or {}
-    if unknown := options.keys() - (set(learner.call.keywords()) - _NOT_OPTIONS):
+    (learn, declared), options = LEARNERS[one_of("learner", call.learner, LEARNERS)], call.options or {}
+    if unknown := options.keys() - (set(declared.keywords()) - _NOT_OPTIONS):
         raise SqlmineError(f"`{call.learner}` has no option {min(unknown)!r} to set here.")
-    if call.weight and not issubclass(learner.call, WeightedCall):
+    if call.weight and not issubclass(declared, WeightedCall):
         raise SqlmineError(f"`{call.learner}` counts every row once, so it takes no `weight`.")
     with start("cross_validate", call, EVALUATION_TABLES) as job:
         workspace = job.workspace
@@ -45,7 +45,7 @@ def cross_validate(call: CrossValidationCall) -> Evaluation:
         keywords |= {"weight": call.weight} if call.weight else {}
         counts, sizes = Counter[tuple[Any, Any]](), []
         for training, testing in _folds(examples, attributes, call.folds, Random(call.seed)):
-            with learner.fit(training, con=workspace, **keywords) as model:
+            with learn(training, con=workspace, **keywords) as model:
                 counts += confusion(
                     workspace, model.rule_list, open_with_target(workspace, testing, model.rule_list)
                 )

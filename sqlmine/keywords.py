@@ -112,6 +112,10 @@ class Keywords:
             raise KeywordError(f"`{function}` has no argument {unknown!r}.{suggest(unknown, cls.keywords())}")
         return cls(*arguments, **given)
 
+    def narrowed(self, to: type[Checked]) -> Checked:
+        """The keywords of one of its base classes, for the step that needs no others."""
+        return to(**{each.name: getattr(self, each.name) for each in fields(cast(Any, to))})
+
     def recorded(self) -> dict[str, Any]:
         """The `parameters` of `_run`."""
         kept = {each.name: getattr(self, each.name) for each in fields(self) if about(each).form != "private"}
@@ -140,6 +144,7 @@ def takes(
         def public(*arguments: Given.args, **given: Given.kwargs) -> Outcome:
             return function(call.of(function.__name__, *arguments, **given))
 
+        call.__init__.__qualname__ = function.__name__  # for Python's own errors, such as a missing argument
         meanings = "".join(f"\n    {each.name}: {about(each).help}" for each in fields(call))
         public.__doc__ = f"{cleandoc(function.__doc__ or '')}\n\nArgs:{meanings}"
         vars(public)["__signature__"] = Signature(

@@ -1,7 +1,6 @@
 """Every kind of result, by the name of the function that makes it, which `_run` keeps."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
 from sqlmine.classification.api import c45_rules, cn2, one_r, ripper
@@ -15,32 +14,22 @@ from sqlmine.rough.result import Approximations, Reducts
 from sqlmine.rough.rules.api import rough_rules
 from sqlmine.sources.tables.keywords import TableCall
 
-
-class Learner(NamedTuple):
-    fit: Callable[..., Model]
-    call: type[TableCall]
-
-
-class ResultKind(NamedTuple):
-    result: type[Result]
-    learner: Learner | None = None
-
-
-KINDS = {
-    "frequent_itemsets": ResultKind(FrequentItemsets),
-    "association_rules": ResultKind(AssociationRules),
-    "sweep": ResultKind(Sweep),
-    "evaluate_rules": ResultKind(RecountedRules),
-    "ripper": ResultKind(Model, Learner(ripper, RipperCall)),
-    "cn2": ResultKind(Model, Learner(cn2, Cn2Call)),
-    "one_r": ResultKind(Model, Learner(one_r, OneRCall)),
-    "c45_rules": ResultKind(Model, Learner(c45_rules, C45Call)),
-    "rough_rules": ResultKind(Model, Learner(rough_rules, RoughRulesCall)),
-    "rule_set": ResultKind(Model),
-    "evaluate": ResultKind(Evaluation),
-    "cross_validate": ResultKind(Evaluation),
-    "discretize": ResultKind(Bins),
-    "approximations": ResultKind(Approximations),
-    "reducts": ResultKind(Reducts),
+#: Each learner's function, and its keywords.
+LEARNERS: dict[str, tuple[Callable[..., Model], type[TableCall]]] = {
+    "ripper": (ripper, RipperCall),
+    "cn2": (cn2, Cn2Call),
+    "one_r": (one_r, OneRCall),
+    "c45_rules": (c45_rules, C45Call),
+    "rough_rules": (rough_rules, RoughRulesCall),
 }
-LEARNERS = {name: kind.learner for name, kind in KINDS.items() if kind.learner}
+KINDS: dict[str, type[Result]] = {
+    "frequent_itemsets": FrequentItemsets,
+    "association_rules": AssociationRules,
+    "sweep": Sweep,
+    "evaluate_rules": RecountedRules,
+    **dict.fromkeys([*LEARNERS, "rule_set"], Model),
+    **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),
+    "discretize": Bins,
+    "approximations": Approximations,
+    "reducts": Reducts,
+}

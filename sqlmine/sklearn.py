@@ -79,7 +79,8 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _fit(self, rows: pd.DataFrame, target: str, **more: str) -> Self:
         self.classes_ = np.unique(rows[target].to_numpy())
-        with LEARNERS[self._learner].fit(rows, target=target, **self.get_params(), **more) as model:
+        learn, _ = LEARNERS[self._learner]
+        with learn(rows, target=target, **self.get_params(), **more) as model:
             self.rules_ = model.rule_list
         return self
 
@@ -134,12 +135,12 @@ class RipperClassifier(_WeightedClassifier):
 
     _learner = "ripper"
     min_coverage: int = RipperCall.min_coverage
-    max_rules: int | None = None
-    max_conditions: int | None = None
+    max_rules: int | None = RipperCall.max_rules
+    max_conditions: int | None = RipperCall.max_conditions
     pruning: str = RipperCall.pruning
     folds: int = RipperCall.folds
     optimizations: int = RipperCall.optimizations
-    class_weights: ClassWeights = None
+    class_weights: ClassWeights = RipperCall.class_weights
     seed: int = RipperCall.seed
 
 
@@ -148,14 +149,14 @@ class CN2Classifier(_WeightedClassifier):
     """See `sqlmine.cn2`."""
 
     _learner = "cn2"
-    min_coverage: int | None = None
-    max_rules: int | None = None
+    min_coverage: int | None = Cn2Call.min_coverage
+    max_rules: int | None = Cn2Call.max_rules
     max_conditions: int | None = Cn2Call.max_conditions
     ordered: bool = Cn2Call.ordered
     quality: str = Cn2Call.quality
     beam_width: int = Cn2Call.beam_width
     significance: Number = Cn2Call.significance
-    class_weights: ClassWeights = None
+    class_weights: ClassWeights = Cn2Call.class_weights
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -164,7 +165,7 @@ class OneRClassifier(_WeightedClassifier):
 
     _learner = "one_r"
     min_bucket: int = OneRCall.min_bucket
-    class_weights: ClassWeights = None
+    class_weights: ClassWeights = OneRCall.class_weights
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -181,7 +182,7 @@ class C45RulesClassifier(_WeightedClassifier):
     max_depth: int = C45Call.max_depth
     max_leaves: int = C45Call.max_leaves
     simplify: str | bool = C45Call.simplify
-    class_weights: ClassWeights = None
+    class_weights: ClassWeights = C45Call.class_weights
     seed: int = C45Call.seed
 
 
@@ -193,7 +194,7 @@ class RoughRulesClassifier(_Classifier):
     method: str = "lem2"
     kind: str = RoughRulesCall.kind
     min_coverage: int = RoughRulesCall.min_coverage
-    max_conditions: int | None = None
+    max_conditions: int | None = RoughRulesCall.max_conditions
     max_rules: int = RoughRulesCall.max_rules
 
 
@@ -202,7 +203,7 @@ class ReductSelector(SelectorMixin, _Estimator):  # type: ignore[misc]
     """Keeps the columns of one reduct: a greedy one, or with another `method` the first of the shortest."""
 
     method: str = "greedy"
-    preserve: str | None = None
+    preserve: str | None = ReductsCall.preserve
     tolerance: Number = ReductsCall.tolerance
 
     def fit(self, X: Any, y: Any) -> Self:

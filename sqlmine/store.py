@@ -35,7 +35,7 @@ def load(name: str, *, con: Connection) -> Result:
             raise SqlmineError(
                 f"{name!r} is a result of `{run.kind}`, from a newer sqlmine. Upgrade to read it."
             )
-        return KINDS[run.kind].result(workspace, published, run)
+        return KINDS[run.kind](workspace, published, run)
 
 
 def list_results(*, con: Connection, schema: str | None = None) -> list[Stored]:

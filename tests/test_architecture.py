@@ -42,9 +42,8 @@ def test_miners_leave_engines_and_trees_alone(forbidden):
 def test_the_page_names_real_files():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     files = re.findall(r"`([\w/]+\.py)`", page)
+    tests = [path.as_posix() for path in (ROOT / "tests").rglob("*.py")]
     assert len(files) > 10
     assert [
-        name
-        for name in files
-        if not any(f"/{each}".endswith(f"/{name}") for each in [*MODULES, "tests/conftest.py"])
+        name for name in files if not any(f"/{each}".endswith(f"/{name}") for each in [*MODULES, *tests])
     ] == []

@@ -56,3 +56,8 @@ def test_none_is_refused_where_it_means_nothing():
 def test_the_folder_discretize_does_not_hide_the_function():
     code = "import sqlmine.store, sqlmine; print(sqlmine.discretize.__qualname__)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "discretize\n"
+
+
+def test_a_missing_keyword_names_the_function():
+    with pytest.raises(TypeError, match=r"^ripper\(\) missing .* 'target'"):
+        sqlmine.ripper(PATIENTS)

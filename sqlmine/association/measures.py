@@ -16,8 +16,10 @@ _CLEAR = 1e-9
 
 
 class _Measure(NamedTuple):
+    #: The two terms of its ratio: whole numbers that fit a BIGINT.
     above: str
     below: str
+    #: The published column, where that is more than the ratio.
     value: str = _RATIO
     #: The ratio is the measure to this power.
     power: int = 1
@@ -64,7 +66,7 @@ class Least(NamedTuple):
 
 def _spelt(name: str, template: str, reverse: bool = False) -> Sql:
     a, b = ("rhs_count", "lhs_count") if reverse else ("lhs_count", "rhs_count")
-    sides = {"a": a, "b": b, "d": "count * baskets - lhs_count * rhs_count"}
+    sides = {"a": a, "b": b, "d": "(count * baskets - lhs_count * rhs_count)"}
     above, below = (term.format(**sides) for term in MEASURES[name][:2])
     return sql(template.format(above=above, below=below, **sides))
 

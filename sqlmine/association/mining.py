@@ -1,6 +1,7 @@
 """One run from end to end: baskets, then itemsets, then rules, then selection, then the tables."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from sqlmine.association.advice import ties, unmatched_lookup, why_nothing
@@ -11,7 +12,7 @@ from sqlmine.association.request import Request
 from sqlmine.association.rules.generation import find_rules
 from sqlmine.association.search import OverBudget, RuleSearch, Search, within_budget
 from sqlmine.association.selection.filters import Found, select_answers
-from sqlmine.association.selection.options import checked_having
+from sqlmine.association.selection.options import Having, Selection, check_selection
 from sqlmine.association.selection.sums import with_sums
 from sqlmine.association.selection.top import seek_threshold
 from sqlmine.association.tables import stage_tables
@@ -37,8 +38,54 @@ class Mined(NamedTuple):
         return job.publish(result, self.baskets.reading, summary, self.notes, by=self.baskets.lines.by_names)
 
 
+class _Prepared(NamedTuple):
+    """The baskets, and the parts of a request that have been set against them."""
+
+    baskets: Baskets
+    search: Search
+    constraints: Constraints
+    names: Table | None
+    having: Having
+    notes: list[str]
+
+
 def mine(workspace: Workspace, request: Request) -> Mined:
-    selection = request.selection
+    selection, rule_search = request.selection, request.rule_search
+    baskets, search, constraints, _, having, notes = prepared = _prepare(workspace, request)
+    find = partial(_find, workspace, prepared, selection)
+    if selection.top and selection.seeks_threshold:
+        found = within_budget(seek_threshold(workspace, baskets, search, rule_search, selection.top, find))
+    else:
+        found = within_budget(find(search, rule_search))
+    lacks_sums = baskets.lines.sums and not having.needs_sums
+    answers = with_sums(workspace, found.itemsets, found.answers) if lacks_sums else found.answers
+    tables = stage_tables(workspace, found, answers, selection)
+    if not workspace.size(tables[found.key]):
+        notes.append(why_nothing(workspace, found, search.threshold, selection, constraints))
+    elif selection.top:
+        notes += ties(workspace, found.answers, selection.top)
+    return Mined(baskets, tables, notes)
+
+
+def _find(
+    workspace: Workspace,
+    given: _Prepared,
+    selection: Selection,
+    search: Search,
+    rule_search: RuleSearch | None,
+) -> Found | OverBudget:
+    itemsets = find_itemsets(workspace, given.baskets, search)
+    if isinstance(itemsets, OverBudget):
+        return itemsets
+    rules = (
+        find_rules(workspace, itemsets, rule_search, given.constraints, given.names) if rule_search else None
+    )
+    if isinstance(rules, OverBudget):
+        return rules
+    return select_answers(workspace, itemsets, rules, selection, given.having)
+
+
+def _prepare(workspace: Workspace, request: Request) -> _Prepared:
     lines = open_lines(workspace, request.source, request.layout)
     names = None if request.names is None else read_names(workspace, request.names)
     hierarchy = None if request.hierarchy is None else read_hierarchy(workspace, request.hierarchy, lines)
@@ -46,50 +93,18 @@ def mine(workspace: Workspace, request: Request) -> Mined:
         lines = with_categories(workspace, lines, hierarchy.categories)
         workspace.stage("hierarchy", select_all(hierarchy.categories))
     constraints = Constraints(workspace, lines, *request.constraints)
-    having = checked_having(selection, lines, workspace.dialect)
+    having = check_selection(request.selection, lines, workspace.dialect)
     baskets = gather_baskets(workspace, lines, is_usable=constraints.is_usable, marks=constraints.marks())
-    search = replace(
-        request.search, required=constraints.required, related=hierarchy.related if hierarchy else None
-    )
-    _refuse_if_hopeless(workspace, baskets, search, request, constraints)
+    baskets.refuse_if_empty(workspace)
+    if constraints.required and baskets.count >= (most := TWO_COUNTS.unit):
+        raise SqlmineError(f"Required items work with fewer than {most:,} baskets. Use `having` instead.")
+    if not (constraints.required or hierarchy):
+        shortest = max(request.selection.min_length, 2 if request.rule_search else 1)
+        all_rules = None if constraints.given else request.rule_search
+        refuse_an_explosion(workspace, baskets, request.search, all_rules, shortest)
     notes = constraints.unmatched(baskets.items)
     notes += unmatched_lookup(workspace, baskets, "hierarchy", hierarchy.categories) if hierarchy else []
     notes += unmatched_lookup(workspace, baskets, "names", names) if names else []
-
-    def find(search: Search, rule_search: RuleSearch | None) -> Found | OverBudget:
-        itemsets = find_itemsets(workspace, baskets, search)
-        if isinstance(itemsets, OverBudget):
-            return itemsets
-        rules = find_rules(workspace, itemsets, rule_search, constraints, names) if rule_search else None
-        if isinstance(rules, OverBudget):
-            return rules
-        return select_answers(workspace, itemsets, rules, selection, having)
-
-    found = within_budget(
-        seek_threshold(workspace, baskets, search, request.rule_search, selection.top, find)
-        if selection.top and selection.seeks_threshold
-        else find(search, request.rule_search)
-    )
-    lacks_sums = lines.sums and not having.needs_sums
-    answers = with_sums(workspace, found.itemsets, found.answers) if lacks_sums else found.answers
-    tables = stage_tables(workspace, found, answers, selection)
-    if not workspace.size(tables["rules" if found.rules else "itemsets"]):
-        notes.append(why_nothing(workspace, found, request.search.threshold, selection, constraints))
-    elif selection.top:
-        notes += ties(workspace, found.answers, selection.top)
-    return Mined(baskets, tables, notes)
-
-
-def _refuse_if_hopeless(
-    workspace: Workspace, baskets: Baskets, search: Search, request: Request, constraints: Constraints
-) -> None:
-    baskets.refuse_if_empty(workspace)
-    if search.required and baskets.count >= TWO_COUNTS.unit:
-        raise SqlmineError(
-            f"Required items work with fewer than {TWO_COUNTS.unit:,} baskets. Use `having` instead."
-        )
-    if not (search.required or search.related):
-        shortest = max(request.selection.min_length, 2 if request.rule_search else 1)
-        refuse_an_explosion(
-            workspace, baskets, search, None if constraints.given else request.rule_search, shortest
-        )
+    related = hierarchy.related if hierarchy else None
+    search = replace(request.search, required=constraints.required, related=related)
+    return _Prepared(baskets, search, constraints, names, having, notes)

@@ -1,4 +1,4 @@
-"""The keywords of one run, checked before any work starts, and divided among its steps."""
+"""The keywords of one run, divided among its steps. What needs no source is checked here, before any work."""
 
 from __future__ import annotations
 

@@ -69,7 +69,7 @@ class Search:
     max_pairs: int | None = None
 
     @property
-    def counts(self) -> Counts:
+    def packing(self) -> Counts:
         return TWO_COUNTS if self.required and not self.trace else ONE_COUNT
 
 

@@ -19,7 +19,7 @@ def stage_tables(
     def stage(key: str, rows: Relation, names: Sequence[str]) -> None:
         staged[key] = workspace.stage(key, select(key, columns([*baskets.lines.by_names, *names]), rows))
 
-    stage("rules" if found.rules else "itemsets", answers, [*selection.columns, *sum_columns(baskets.lines)])
+    stage(found.key, answers, [*selection.columns, *sum_columns(baskets.lines)])
     if found.rules:
         kept = found.kept_itemsets
         if selection.top:

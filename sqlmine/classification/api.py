@@ -8,11 +8,18 @@ from functools import partial
 from sqlmine.arguments import exact, one_of
 from sqlmine.classification.cn2 import learn_cn2
 from sqlmine.classification.fitting import fit
-from sqlmine.classification.keywords import C45Call, Cn2Call, LearnerCall, OneRCall, RipperCall
+from sqlmine.classification.keywords import (
+    C45Call,
+    C45Options,
+    Cn2Call,
+    Cn2Options,
+    OneRCall,
+    RipperCall,
+    RipperOptions,
+)
 from sqlmine.classification.model.result import Model
 from sqlmine.classification.one_r import learn_one_r
 from sqlmine.keywords import takes
-from sqlmine.sources.tables.examples import Roles
 
 
 @takes(RipperCall)
@@ -20,7 +27,7 @@ def ripper(call: RipperCall) -> Model:
     """Learn a short decision list by RIPPER."""
     from sqlmine.classification.ripper.learner import learn_ripper
 
-    return fit("ripper", call, _roles(call), partial(learn_ripper, options=call))
+    return fit("ripper", call, partial(learn_ripper, options=call.narrowed(RipperOptions)))
 
 
 @takes(Cn2Call)
@@ -29,13 +36,13 @@ def cn2(call: Cn2Call) -> Model:
     if not call.ordered:
         one_of("quality", call.quality, ["laplace"])
     level = exact("significance", call.significance, most=1)
-    return fit("cn2", call, _roles(call), partial(learn_cn2, options=call, significance=level))
+    return fit("cn2", call, partial(learn_cn2, options=call.narrowed(Cn2Options), significance=level))
 
 
 @takes(OneRCall)
 def one_r(call: OneRCall) -> Model:
     """Find the one attribute that predicts best."""
-    return fit("one_r", call, _roles(call), partial(learn_one_r, min_bucket=call.min_bucket))
+    return fit("one_r", call, partial(learn_one_r, min_bucket=call.min_bucket))
 
 
 @takes(C45Call)
@@ -43,10 +50,4 @@ def c45_rules(call: C45Call) -> Model:
     """Grow a C4.5 tree, make a rule of each leaf, and simplify the rules."""
     from sqlmine.classification.c45.learner import learn_c45_rules
 
-    return fit(
-        "c45_rules", call, _roles(call), partial(learn_c45_rules, growth=call, simplification=call), ["tree"]
-    )
-
-
-def _roles(call: LearnerCall) -> Roles:
-    return Roles.of(call, class_weights=call.class_weights)
+    return fit("c45_rules", call, partial(learn_c45_rules, options=call.narrowed(C45Options)), ["tree"])

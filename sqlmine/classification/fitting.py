@@ -14,16 +14,21 @@ from sqlmine.classification.model.tables import MODEL_TABLES, stage_model
 from sqlmine.engines.expressions import array, first_true
 from sqlmine.engines.queries import inline, query, select_all, sql
 from sqlmine.errors import SqlmineError
-from sqlmine.keywords import Call
 from sqlmine.results.job import Job, start
 from sqlmine.sources.tables.attributes import Attribute, key_among, usable_attributes
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT, Examples, Roles, read_examples, weigh_classes
+from sqlmine.sources.tables.keywords import TableCall
 
-Learner = Callable[[DecisionTable], Draft]
 
-
-def fit(kind: str, call: Call, roles: Roles, learn: Learner, more_tables: Sequence[str] = ()) -> Model:
+def fit(
+    kind: str,
+    call: TableCall,
+    learn: Callable[[DecisionTable], Draft],
+    more_tables: Sequence[str] = (),
+    roles: Roles | None = None,
+) -> Model:
+    roles = roles or Roles.of(call)
     if not roles.target:
         raise SqlmineError("`target` must name the column to predict.")
     with start(kind, call, [*MODEL_TABLES, *more_tables]) as job:

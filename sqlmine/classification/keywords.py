@@ -5,19 +5,12 @@ from typing import Any
 
 from sqlmine.arguments import Number
 from sqlmine.keywords import About, Keywords, choice, integer, number, pairs, switch, text
-from sqlmine.sources.tables.keywords import ClassWeights, WeightedCall
+from sqlmine.sources.tables.keywords import LearnerCall, WeightedCall
 
 #: The failed conditions of a rule that is being simplified, and its place in a batch, share one BIGINT.
 MAX_CONDITIONS = 54
 _RULES = "Text such as IF a = 'x' AND b <= 2 THEN yes; a .txt file of it; or a table of position and rule."
 _SIMPLIFICATIONS = ("none", "conditions", "rules")
-
-
-class LearnerCall(WeightedCall):
-    class_weights: ClassWeights = pairs(
-        "A factor for each class that is not to count once. In Python, 'balanced' evens them out.",
-        "CLASS=FACTOR",
-    )
 
 
 class RipperOptions(Keywords):
@@ -67,13 +60,13 @@ class SimplifyOptions(Keywords):
         return ("none", "rules")[self.simplify] if isinstance(self.simplify, int) else self.simplify
 
 
-class TreeOptions(Keywords):
+class C45Options(SimplifyOptions):
     min_coverage: int = integer(2, "The fewest rows in each of two branches of a test.")
     max_depth: int = integer(MAX_CONDITIONS, "The most tests from the root to a leaf.")
     max_leaves: int = integer(20_000, "The budget: a larger tree is refused.")
 
 
-class C45Call(SimplifyOptions, TreeOptions, LearnerCall): ...
+class C45Call(C45Options, LearnerCall): ...
 
 
 class RuleSetCall(SimplifyOptions, WeightedCall):
@@ -85,7 +78,7 @@ class RuleSetCall(SimplifyOptions, WeightedCall):
 
 
 class CrossValidationCall(WeightedCall):
-    learner: str = text("ripper", "The name of a learner, such as cn2.", "NAME")
+    learner: str = text("ripper", "The name of any learner, such as cn2 or one_r.", "NAME")
     folds: int = integer(10, "How many folds. Each holds its share of every class.", least=2)
     seed: int = integer(1, "Chooses the folds.", least=0)
     options: dict[str, Any] | None = pairs("Further keywords for the learner.", "NAME=VALUE")

@@ -43,7 +43,8 @@ def rule_set(call: RuleSetCall) -> Model:
             roles = replace(
                 roles, columns=names(each.attribute for rule in written for each in rule.conditions)
             )
-        return _with_data(job, written, read_examples(job.workspace, call.source, roles), call)
+        examples = read_examples(job.workspace, call.source, roles)
+        return _with_data(job, written, examples, call.narrowed(SimplifyOptions))
 
 
 def _read_rules(workspace: Workspace, rules: object) -> list[ParsedRule]:

@@ -17,7 +17,6 @@ from sqlmine.classification.keywords import (
     RuleSetCall,
 )
 from sqlmine.cli import options
-from sqlmine.cli.rough import rough_rules
 from sqlmine.cli.running import run
 from sqlmine.discretize.keywords import DiscretizeCall
 
@@ -82,11 +81,7 @@ def rule_set(**given: Any) -> None:
     run(sqlmine.rule_set, given)
 
 
-_learners = click.Choice([each.name for each in (ripper, cn2, one_r, c45_rules, rough_rules)])  # type: ignore[attr-defined]
-_learner = click.option("--learner", type=_learners, help=f"Default: {CrossValidationCall.learner}.")
-
-
-@options.miner(CrossValidationCall, _learner, without=["learner"])
+@options.miner(CrossValidationCall)
 def cross_validate(**given: Any) -> None:
     """Estimate a learner's accuracy by stratified cross-validation.
 

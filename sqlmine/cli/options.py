@@ -16,6 +16,7 @@ Decorator: TypeAlias = Callable[[Command], Command]
 
 #: How the library's sentences name a keyword, perhaps with a value.
 KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")
+TABLE_ROWS = 20
 FILE_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
@@ -131,7 +132,10 @@ form = click.option(
 rows = together(
     form,
     click.option(
-        "--limit", type=click.IntRange(0), metavar="N", help="Print N rows. Default: 20 as a table, else all."
+        "--limit",
+        type=click.IntRange(0),
+        metavar="N",
+        help=f"Print N rows. Default: {TABLE_ROWS} as a table, else all.",
     ),
     flag("--show-sql", "Print each statement and its time."),
 )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import sqlmine
-from sqlmine.cli.options import FILE_OPTIONS, KEYWORD, dashed
+from sqlmine.cli.options import FILE_OPTIONS, KEYWORD, TABLE_ROWS, dashed
 from sqlmine.progress import log, shown_by
 from sqlmine.report.values import visible
 from sqlmine.sources.baskets.keywords import BasketKeywords
@@ -21,8 +21,6 @@ from sqlmine.sources.baskets.keywords import BasketKeywords
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
     from sqlmine.results.handle import Handle
-
-_TABLE_ROWS = 20
 
 
 def run(function: Callable[..., Handle], options: dict[str, Any]) -> None:
@@ -62,7 +60,7 @@ def _call(function: Callable[..., Handle], options: dict[str, Any]) -> None:
 
 def show(found: Handle, form: str, table: str | None, limit: int | None) -> None:
     is_preview = form == "table" and table is None
-    shown = _TABLE_ROWS if form == "table" and limit is None else limit
+    shown = TABLE_ROWS if form == "table" and limit is None else limit
     say(f"{found.title()}.", *found.remarks())
     if is_preview and limit is None and (text := found.text()):
         print_text(text)

@@ -46,7 +46,7 @@ class Swap(NamedTuple):
 
 
 class Engine(ABC):
-    """One connection to one database. docs/architecture.md says what a new engine supplies."""
+    """One connection to one database. A new engine sets the first four names, and writes the abstract methods."""
 
     name: ClassVar[str]
     dialect: ClassVar[str]

@@ -55,6 +55,7 @@ def _with_short_names(part: exp.Expr) -> exp.Expr:
     return DIALECTS["postgres"].translate(part)
 
 
+# Unlike that of `to_sql`, our own SQL must use the short names.
 _BINDER = Binder("postgres", _with_short_names)
 
 

@@ -34,13 +34,13 @@ class Workspace:
     """Makes the tables of one run, and drops those that it has not published. See `open_workspace`."""
 
     def __init__(
-        self, engine: Engine, destination: Destination | None = None, keys: Collection[str] = ()
+        self, engine: Engine, destination: Destination | None, keys: Collection[str], owns_engine: bool
     ) -> None:
         #: For sqlmine.engines and sqlmine.results. A miner asks the workspace.
         self.engine = engine
         self.dialect, self.has_dense_grouping = engine.dialect, engine.has_dense_grouping
         #: False when the engine is borrowed from an earlier result, which will close it.
-        self.owns_engine = True
+        self.owns_engine = owns_engine
         self.started = time.perf_counter()
         self._destination = destination
         self._results = destination.namespace if destination else engine.temporary
@@ -224,8 +224,8 @@ def open_workspace(
     engine = con if isinstance(con, Engine) else connect(con, write=into is not None)
     try:
         with in_any_notebook(), engine.session():
-            workspace = Workspace(engine, None if into is None else _checked(engine, into, keys), keys)
-            workspace.owns_engine = engine is not con
+            destination = None if into is None else _checked(engine, into, keys)
+            workspace = Workspace(engine, destination, keys, owns_engine=engine is not con)
             with interrupts.undone_on_failure(lambda: workspace.clean(failed=True)):
                 yield workspace
                 workspace.clean(failed=False)

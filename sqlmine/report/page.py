@@ -20,7 +20,7 @@ from sqlmine.report.sections import Chart, Listing
 from sqlmine.report.values import readable, visible
 from sqlmine.version import __version__
 
-#: A result is told by the first of these tables that it has.
+#: A result is told by the first of these tables that it has. Sweeps and models have `_rules` too, so they go first.
 _SECTIONS: dict[str, Callable[[Reportable], Iterable[Chart | Listing]]] = {
     "sweep": association.sweep,
     "conditions": classification.model,

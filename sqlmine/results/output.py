@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from sqlmine.engines.expressions import columns
 from sqlmine.engines.publishing import WHOLE, Published
-from sqlmine.engines.queries import Table, select
+from sqlmine.engines.queries import Table
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.results.handle import Handle
@@ -53,5 +52,4 @@ class Output(Handle):
             if self._is_in(workspace.engine):
                 self.protect_from(workspace)
                 return table, table.name
-            needed = columns(each.name for each in needs.among(self.describe(WHOLE)))
-            return workspace.copy_from(self.engine, select("source", needed, table)), table.name
+            return workspace.copy_from(self.engine, needs.select(table, self.describe(WHOLE))), table.name

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from sqlmine.engines.expressions import bytewise, cast, column
+from sqlmine.engines.expressions import bytewise, cast, column, columns
 from sqlmine.engines.names import abbreviated, cut_short
-from sqlmine.engines.queries import Sql, sql
+from sqlmine.engines.queries import Query, Relation, Sql, select, sql
 from sqlmine.engines.travel import moment_text
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError, suggest
@@ -38,6 +38,9 @@ class Needs:
         if not needed and not self.passes_on:
             raise SqlmineError("No column is left to mine: check `columns` and `exclude`.")
         return [each for each in available if each.name in needed or self.passes_on]
+
+    def select(self, rows: Relation, available: Sequence[Column]) -> Query:
+        return select("source", columns(each.name for each in self.among(available)), rows)
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from duckdb import DuckDBPyRelation
 
-from sqlmine.engines.expressions import any_of, columns
+from sqlmine.engines.expressions import any_of
 from sqlmine.engines.names import looks_like_sql, users_query
-from sqlmine.engines.queries import Relation, Sql, Table, query, select, select_all, sql
+from sqlmine.engines.queries import Relation, Sql, Table, query, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
@@ -61,17 +61,20 @@ class Source:
 
 def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
     """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
+
+    def in_place(table: Table, name: str) -> Source:
+        return Source(table, needs.among(workspace.describe(table)), name)
+
     if isinstance(source, Table):
-        return Source(source, needs.among(workspace.describe(source)), source.name)
+        return in_place(source, source.name)
     if isinstance(source, PublishedTable):
-        lent, name = source.__sqlmine_table__(workspace, needs)
-        return Source(lent, needs.among(workspace.describe(lent)), name)
+        return in_place(*source.__sqlmine_table__(workspace, needs))
     if isinstance(source, str) and not ragged:
         if looks_like_sql(source) and not File(source).paths():
             return _from_select(workspace, source, needs)
         if table := workspace.find(source):
             workspace.protect([table], select_all(table))
-            return Source(table, needs.among(workspace.describe(table)), source)
+            return in_place(table, source)
         if not File(source).paths():
             raise SqlmineError(
                 f"There is no table, view or file named {source!r}.{_nearest(workspace, source)}"
@@ -123,8 +126,7 @@ def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
 
 def _copy(workspace: Workspace, relation: Relation, needs: Needs) -> Table:
     """Run it once: a query or a stream may not give the same rows twice."""
-    needed = columns(each.name for each in needs.among(workspace.describe(relation)))
-    return workspace.store(select("source", needed, relation))
+    return workspace.store(needs.select(relation, workspace.describe(relation)))
 
 
 def _nearest(workspace: Workspace, name: str) -> str:

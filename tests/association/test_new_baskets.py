@@ -8,6 +8,7 @@ import sqlmine
 from tests.association.test_selection import CATEGORIES, create, made_up_sales, shops
 from tests.support.baskets import LONG, frame
 from tests.support.command import command
+from tests.support.tables import numbered
 
 OPTIONS = st.fixed_dictionaries(
     {}, optional={"by": st.just("shop"), "hierarchy": st.just("tree"), "rhs_forbid": st.just("a")}
@@ -94,3 +95,12 @@ def test_the_commands(tmp_path, monkeypatch):
     assert "old_confidence" in command("evaluate t.csv --rules r").stdout
     assert "{1, 2}" in command(f"itemsets {baskets} --top 1 --min-length 2 --only closed").stdout
     assert "4 settings" in command(f"sweep {baskets} --min-count 1,2 --min-confidence 0.5,1").stderr
+
+
+def test_rules_that_were_stored_without_a_measure_get_it_from_their_counts(db):
+    rules = sqlmine.association_rules(
+        numbered(db), con=db.con, into="r", basket="b", item="sku", min_confidence=0.1
+    )
+    expected = list(rules.rules.zhang)
+    db.con.execute("ALTER TABLE r_rules DROP COLUMN zhang")
+    assert list(sqlmine.load("r", con=db.con).evaluate("t", into="e").rules.old_zhang) == expected != []

@@ -32,6 +32,7 @@ def test_parameters_are_nodes_and_never_text():
 def test_each_file_says_what_it_gives(path):
     heading = " ".join(re.findall(r"^-- (.*)", path.read_text(), re.MULTILINE))
     assert re.search(r"[Oo]ne row|The expression", heading)
+    assert set(re.findall(r"\$[a-z_]+", path.read_text())) <= set(re.findall(r"\$[a-z_]+", heading))
 
 
 def test_every_statement_is_logged_with_its_step_and_time(caplog):

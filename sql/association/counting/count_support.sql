@@ -1,5 +1,5 @@
--- Count the $candidates: add up those $masks of the prefix that have the bit of the item in $partners.
--- One row is one candidate that is in at least one basket.
+-- Count the $candidates: add up those $masks of the prefix that have the item's bit in $partners. With one word,
+-- $holds_item is `m.w0 & a.w0 <> 0`. One row is one candidate that is in at least one basket.
 WITH asked AS (
   SELECT c.prefix_id, p.*
   FROM $candidates AS c

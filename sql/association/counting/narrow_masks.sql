@@ -1,6 +1,7 @@
--- Go from the $masks of each parent to those of its children among the $prefixes: keep the rows that
--- hold the child's last item, cut them down to the $partners that its $candidates ask about, and merge.
--- A mask is some $words, and a child's last item has its one bit in the $last_words.
+-- Go from the $masks of each parent to those of its children among the $prefixes: keep the rows that hold the child's
+-- last item, cut them down to the $partners that its $candidates ask about, and merge. A mask is some $words, and a
+-- child's last item has its one bit in the $last_words. With one word, $holds_last_item is `m.w0 & c.last0 <> 0` and
+-- $holds_any_wanted is `m.w0 & c.w0 <> 0`.
 -- One row stands for `weight` baskets that hold one prefix and the same of those partners.
 WITH wanted AS (
   SELECT c.prefix_id, BIT_OR(p.$words) AS $words

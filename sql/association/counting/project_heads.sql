@@ -1,5 +1,5 @@
--- Reduce each of the trimmed $baskets, for each anchor that it holds, to its head $partners: one AND.
--- The words after word 0, the $tail, stay empty.
+-- Reduce each of the trimmed $baskets, for each anchor that it holds, to its head $partners: one AND. The words after
+-- word 0, the $tail, stay empty. $count adds up the weights.
 -- One row stands for `weight` baskets that hold one anchor and the same head partners.
 WITH anchors AS (
   SELECT anchor_code, anchor_id, BIT_OR(w0) AS w0 FROM $partners AS p GROUP BY anchor_code, anchor_id

@@ -1,4 +1,4 @@
--- The items whose $counts reach the number of baskets in their one of the $groups, if that has at $least so many.
+-- The items that every basket of their group holds, by their $counts. Only $groups of $least baskets or more count.
 -- One row is a number of baskets, a number of such items, and how many groups have both.
 SELECT baskets, shared, COUNT(*) AS groups
 FROM (

@@ -1,4 +1,4 @@
--- Take each basket in $reached from its node to each child, among the $paths, whose item it holds.
+-- Take each of the $baskets in $reached from its node to each child, among the $paths, whose item it holds.
 -- One row is one basket that holds all the items down to one node.
 WITH edges AS (
   SELECT DISTINCT parent_id, code, node_id FROM $paths AS p

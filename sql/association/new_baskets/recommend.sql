@@ -1,5 +1,5 @@
 -- Give each of the $baskets the $top $offers of the nodes that it is among the $holders of, less what it has.
--- One row is one item for one basket, with its rank and the $columns of its rule among the $rules.
+-- One row is one item for one basket, with its $keys, its rank and the $columns of its rule among the $rules.
 WITH best AS (
   SELECT h.basket_id, MIN(o.place) AS place
   FROM $holders AS h

@@ -1,5 +1,5 @@
 -- Add up the $amounts of all the $lines of the $holders of each of the $nodes. A source row counts once.
--- One row is one set, with its $totals.
+-- One row is one set, with its $totals under their $names.
 WITH baskets AS (
   SELECT basket_id, SUM($amounts) AS $amounts
   FROM (SELECT DISTINCT basket_id, row_id, $amounts FROM $lines AS l) AS source_rows

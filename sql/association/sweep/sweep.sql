@@ -1,5 +1,6 @@
--- Count the $rules of the loosest run that each of the $settings would keep, in each of the $groups.
--- $same_group joins a rule to its group, which has $by columns. One row is one setting in one group.
+-- Count the $rules of the loosest run that each of the $settings would keep, in each of the $groups. A rule $is_classic
+-- if it reaches a setting's support and confidence, and $is_kept if its lift and interest too; it $holds_reversed if
+-- its reverse does. $same_group joins a rule to its group, which has $by columns. One row is one setting in one group.
 WITH counted AS (
   SELECT
     g.sqlmine_group,

@@ -1,5 +1,5 @@
--- The growing $rows that a rule $covers so far. A bucket is the `codes` that agree on the bits of $mask.
--- One row is one bucket that $is_wanted, with its weight and that of the class $label in it.
+-- The $rows that a rule, which is a $part, $covers so far, if the row $is_growing. A bucket is the `codes` that agree
+-- on the bits of $mask. One row is one bucket that $is_wanted, with its weight and that of the class $label in it.
 SELECT
   $part AS part, code & $mask AS bucket,
   CAST(SUM(positive) AS BIGINT) AS positive, CAST(SUM(weight) AS BIGINT) AS total

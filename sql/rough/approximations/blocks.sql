@@ -1,5 +1,5 @@
--- The published `_blocks`, from the $cells. $columns are ours, and $named are the same under the user's names.
--- One row is one block.
+-- The published `_blocks`, from the $cells and $classes. $columns are ours, and $named are the same under the user's
+-- names. One row is one block.
 SELECT
   CAST(ROW_KEY() AS BIGINT) AS block_id,
   $named,

@@ -1,6 +1,6 @@
 -- Merge the $rows that are equal in their $packed $words and their class.
--- One row is one record: how many rows it stands for, the least $name among them, the `labels` of all the rows
--- with the same words, and an id whose high half is the $outcome that a reduct must tell.
+-- One row is one record: how many rows it stands for, the least $name among them, the `labels` of all the rows with the
+-- $same_words, and an id made of the $outcome that a reduct must tell: see records.py.
 WITH merged AS (
   SELECT $words, label, COUNT(*) AS count, MIN(name) AS name
   FROM (SELECT $packed AS $words, label, $name AS name FROM $rows AS r) AS packed

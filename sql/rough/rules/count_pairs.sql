@@ -1,6 +1,6 @@
--- LEM2's choice among the $goal records: the pairs of attribute and value that match the most rows, then those that
--- match the fewest in the whole table by their $sizes. One row is one pair's code and its rows; there are at most
--- $most.
+-- LEM2's choice among the $goal records that the rule $covers: the pairs of attribute and value that match the most
+-- rows, then those that match the fewest in the whole table by their $sizes.
+-- One row is one pair's code and its rows; there are at most $most.
 SELECT g.code, g.count
 FROM (
   SELECT code, CAST(SUM(count) AS BIGINT) AS count

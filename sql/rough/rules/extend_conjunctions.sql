@@ -1,4 +1,5 @@
--- Extend each conjunction by each later attribute's value in one of its $members. A code is attribute * $stride + rank.
+-- Extend each conjunction by each later attribute's value in one of its $members among the $records. A code is
+-- attribute * $stride + rank.
 -- One row is one extension that covers $least rows inside the concept, with the records that it covers outside.
 SELECT conjunction_id AS parent_id, code, COUNT(*) FILTER (WHERE NOT is_inside) AS outsiders
 FROM (

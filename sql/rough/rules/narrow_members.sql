@@ -1,5 +1,5 @@
--- Pass the $members of each parent on to its children among the $conjunctions, where the record has the child's code.
--- One row is one of the $records that one conjunction covers.
+-- Pass the $members of each parent on to its children among the $conjunctions, where the record has the child's code. A
+-- code is attribute * $stride + rank. One row is one of the $records that one conjunction covers.
 SELECT c.conjunction_id, c.code // $stride AS last_attribute, m.number, m.is_inside
 FROM (
   SELECT m.conjunction_id, m.last_attribute, m.number, m.is_inside, UNNEST(r.codes) AS code

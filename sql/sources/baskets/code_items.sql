@@ -1,7 +1,7 @@
--- Give every item of every group in $lines an integer code: by group, then the most lines first.
--- The $head_items commonest items of a group are its head, and each has a bit.
--- One row is one item, with its $marks. Since a line may be repeated, `lines` only bounds the item's count from
--- above. It is 0 unless the item $is_usable.
+-- Give every item of every group in $lines an integer code: by its $groups columns, which are the $group_order, then
+-- the most lines first. The $head_items commonest items of a group are its head, and each has a bit.
+-- One row is one item, with its $marks. Since a line may be repeated, `lines` only bounds the item's count from above.
+-- It is 0 unless the item $is_usable.
 WITH counted AS (
   SELECT $groups, item, CASE WHEN item IS NOT NULL AND $is_usable THEN COUNT(*) ELSE 0 END AS lines
   FROM $lines AS l

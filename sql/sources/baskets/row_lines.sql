@@ -1,4 +1,5 @@
--- A $source with a list of $items a row, under our own $names. $item reads one `element` of the list.
+-- A $source with a list of $items a row, under our own $names. A row that $is_skipped gives none. $item reads one
+-- `element` of the list.
 -- One row is one line: what is $carried, such as the basket's key, and an item, which is NULL only if $keeps_null.
 WITH baskets AS (
   SELECT $carried AS $names, $items AS elements FROM $source AS s WHERE NOT $is_skipped

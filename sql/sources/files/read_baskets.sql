@@ -1,4 +1,4 @@
--- Split each line of the files $paths at $delimiter. $cell matches one item, quoted or not, and
+-- Split each line of the files $paths after the first $skip at $delimiter. $cell matches one item, quoted or not, and
 -- $item tidies one, `x`.
 -- One row is one line, with its items as text.
 WITH lines AS (

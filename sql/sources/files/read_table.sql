@@ -1,5 +1,5 @@
--- Read the file $path below its first $skip rows, with nothing guessed. $types names the columns.
--- One row is one row of the file; one with too few or too many cells is an error.
+-- Read the file $path below its first $skip rows, with nothing guessed. $types names the columns, and $delimiter parts
+-- them. One row is one row of the file; one with too few or too many cells is an error.
 SELECT *
 FROM READ_CSV(
   $path, columns = $types, delim = $delimiter, skip = $skip,

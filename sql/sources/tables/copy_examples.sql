@@ -1,5 +1,5 @@
--- The rows of $source that are not skipped, with their $values under our own $names v0, v1, ...
--- One row is one example, with its label among the $classes, and its $weight with and without its class's $factor.
+-- Each row of $source, unless it $is_skipped, with its $values under our own $names v0, v1, ... One row is one example,
+-- with the label of its $target among the $classes, and its $weight with and without its class's $factor.
 SELECT
   $names, c.label,
   CAST(FLOOR(e.weight * $factor + 0.5) AS BIGINT) AS weight,

@@ -1,4 +1,4 @@
--- The classes of the rows of $source that are not skipped. At most $most are listed.
+-- The classes in the $target of $source, less each row that $is_skipped. At most $most are listed.
 -- One row is one class: its label (0, 1, ... in order of value), its rows and their total $weight.
 SELECT CAST(ROW_NUMBER() OVER (ORDER BY class) - 1 AS INT) AS label, class, examples, weight
 FROM (

@@ -62,7 +62,7 @@ def project(shortlist: Shortlist, candidates: Relation, pairs: Table, items: Tab
     }
     partners = workspace.store(query("association/counting/spread_partners", partners=placed, **mask))
     common = {"baskets": shortlist.baskets, "partners": partners, "tail": words.columns()[1:]}
-    masks = query("association/counting/project_heads", count=shortlist.count, **common)
+    masks = query("association/counting/project_heads", count=shortlist.total, **common)
     if last_word:
         masks = query(
             "association/counting/project_tails",

@@ -20,7 +20,7 @@ def count_pairs(shortlist: Shortlist, items: Table) -> Query:
     pairs = query(
         "association/counting/list_pairs", baskets=shortlist.baskets, start=start, is_long=long.test
     )
-    common = {"pairs": pairs, "buckets": buckets, "count": shortlist.count, "min_count": least}
+    common = {"pairs": pairs, "buckets": buckets, "count": shortlist.total, "min_count": least}
     counts: Relation = workspace.store(
         query("association/counting/count_buckets", **common), dense_keys=buckets
     )
@@ -42,6 +42,7 @@ def occurrences(shortlist: Shortlist) -> int:
 
 
 def _buckets(shortlist: Shortlist, least: int) -> int:
-    """As few as keep the average bucket well below the threshold."""
-    bits = (3 * occurrences(shortlist) * shortlist.counts.unit // least).bit_length()
+    """As few as keep the average bucket well below the threshold. Not a power of two, which would
+    look only at a pair's low bits."""
+    bits = (3 * occurrences(shortlist) * shortlist.unit // least).bit_length()
     return (1 << min(max(bits, _BUCKET_BITS.start), _BUCKET_BITS.stop - 1)) - 3

@@ -10,7 +10,7 @@ from sqlmine.engines.ratios import bounded
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.packings.pair_codes import PairCodes
-from sqlmine.packings.two_counts import TWO_COUNTS, Counts
+from sqlmine.packings.two_counts import TWO_COUNTS
 from sqlmine.packings.words import WORD_BITS
 from sqlmine.sources.baskets.coding import Baskets
 
@@ -24,9 +24,9 @@ class Shortlist:
     pair_codes: PairCodes
     #: Every shortlisted code is below this.
     cutoff: int
-    #: What adds up the baskets, and the lowest threshold that its sum must reach.
-    count: Sql
-    counts: Counts
+    #: What adds up the baskets; what one basket comes to in that sum; and the lowest threshold.
+    total: Sql
+    unit: int
     least_count: int
     long: LongBaskets
 
@@ -38,19 +38,21 @@ def shortlisted(workspace: Workspace, baskets: Baskets, search: Search) -> Short
     )
     width, cutoff, least = (n or 1 for n in workspace.fetch_row(extremes))
     least, is_merged = 1 if search.trace else least, width <= WORD_BITS
-    weight = search.counts.weight(has_marks("b", search.required))
+    weight = search.packing.weight(has_marks("b", search.required))
     common = {"baskets": baskets.rows, "thresholds": thresholds, "weight": weight}
     trimmed = workspace.store(
         query("association/counting/merge_baskets", items=baskets.items, **common)
         if is_merged
         else query("association/counting/trim_baskets", **common)
     )
-    count = sql("SUM(weight)" if is_merged or search.counts is TWO_COUNTS else "COUNT(*)")
+    total = sql("SUM(weight)" if is_merged or search.packing is TWO_COUNTS else "COUNT(*)")
     long = set_aside(workspace, trimmed, width=width, least=least)
     items = query(
         "association/counting/count_items", baskets=trimmed, items=baskets.items, thresholds=thresholds
     )
-    return Shortlist(workspace, trimmed, items, PairCodes(width), cutoff, count, search.counts, least, long)
+    return Shortlist(
+        workspace, trimmed, items, PairCodes(width), cutoff, total, search.packing.unit, least, long
+    )
 
 
 def _thresholds(workspace: Workspace, baskets: Baskets, search: Search) -> Query:
@@ -65,5 +67,5 @@ def _thresholds(workspace: Workspace, baskets: Baskets, search: Search) -> Query
         q=cast(share.denominator, "DECIMAL(38, 0)"),
         min_count=search.threshold.count,
         shortlists_all=search.trace,
-        unit=search.counts.unit,
+        unit=search.packing.unit,
     )

@@ -31,7 +31,7 @@ class Itemsets:
     def rows(self) -> Query:
         """Those of every level, with their sizes."""
         kept = columns(["itemset_id", "parent_id", "item_id", "group_id", "items", "marks"])
-        count = named(self.search.counts.of_all_baskets(column("count")), "count")
+        count = named(self.search.packing.of_all_baskets(column("count")), "count")
         return union_all([_sized(each.size, each.itemsets, [*kept, count]) for each in self.levels])
 
     @property

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sqlmine.association.keywords import RecountCall
+from sqlmine.association.measures import MEASURES, measure
 from sqlmine.association.new_baskets.familiarity import unfamiliar_groups
 from sqlmine.engines.expressions import all_of, bytewise, column, columns, named
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, select, sql, union_all
@@ -73,24 +74,22 @@ def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
 def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) -> Table:
     """A copy of one of the result's tables, with each row's group among the new baskets."""
     described, theirs = result.describe(key), workspace.describe(baskets.groups)
-    aliases = [f"sqlmine_{name}" for name in baskets.lines.groups]
+    # Rules that were stored before a measure existed get it from their counts.
+    cells = {name: measure(name) for name in MEASURES if key == "rules"}
+    cells |= {
+        each.name: bytewise(each) if each.name in ("lhs", "rhs") else column(each.name) for each in described
+    }
+    aliases = columns(f"sqlmine_{name}" for name in baskets.lines.groups)
     texts = [binary_text(find(theirs, name)) for name in baskets.lines.groups]
     template = "SELECT group_id AS sqlmine_group, baskets AS sqlmine_baskets, $texts AS $aliases FROM $groups"
+    groups = inline("groups", template, texts=texts, aliases=aliases, groups=baskets.groups)
     same_group = all_of(
-        sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=column(alias))
+        sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=alias)
         for name, alias in zip(result.by, aliases, strict=True)
     )
+    stored = {"rules": result.stored(key), "columns": [named(value, name) for name, value in cells.items()]}
     return workspace.store(
-        query(
-            "association/new_baskets/place_rules",
-            rules=result.stored(key),
-            columns=[
-                named(bytewise(each), each.name) if each.name in ("lhs", "rhs") else column(each.name)
-                for each in described
-            ],
-            groups=inline("groups", template, texts=texts, aliases=columns(aliases), groups=baskets.groups),
-            same_group=same_group,
-        )
+        query("association/new_baskets/place_rules", groups=groups, same_group=same_group, **stored)
     )
 
 

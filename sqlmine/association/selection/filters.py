@@ -30,6 +30,11 @@ class Found(NamedTuple):
     #: The rules, or else the itemsets, as the user will see them, after `sqlmine_group`.
     answers: Relation
 
+    @property
+    def key(self) -> str:
+        """Of the table that the answers go in."""
+        return "rules" if self.rules else "itemsets"
+
 
 def select_answers(
     workspace: Workspace, itemsets: Itemsets, rules: Rules | None, selection: Selection, having: Having

@@ -66,8 +66,8 @@ class Having(NamedTuple):
     needs_sums: bool
 
 
-def checked_having(selection: Selection, lines: Lines, dialect: str) -> Having:
-    """The names are checked before the search, so that a slip of the pen does not cost one."""
+def check_selection(selection: Selection, lines: Lines, dialect: str) -> Having:
+    """Check the names in `having`, `rank_by` and `by` now, so that a slip of the pen does not cost a search."""
     sums = sum_columns(lines)
     known = [*selection.columns, *sums, *lines.by_names]
     condition, used = sql("TRUE"), list[str]()

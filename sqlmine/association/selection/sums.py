@@ -1,7 +1,5 @@
 """Sums of the user's columns, such as revenue, over the baskets that hold an itemset."""
 
-from functools import partial
-
 from sqlmine.association.itemsets.finding import Itemsets
 from sqlmine.association.matching import match
 from sqlmine.engines.expressions import cast, columns
@@ -32,16 +30,15 @@ def with_sums(workspace: Workspace, itemsets: Itemsets, rows: Relation) -> Query
     own_lines = query("association/selection/own_lines", elements=found.elements, **common)
     if itemsets.search.related:  # a source row may be under two categories of one itemset
         own_lines = inline("own_lines", "SELECT DISTINCT * FROM $lines AS l", lines=own_lines)
-    sums_of = {
-        "baskets": partial(query, "association/selection/sum_baskets", **common),
-        "items": partial(query, "association/selection/sum_items", lines=own_lines),
-    }
     totals = list(map(_total, amounts, lines.sums))
     joined = select_all(stored)
     for scope in _scopes(lines):
         names = columns(f"{each.name}_of_{scope}" for each in lines.sums)
-        sums = workspace.store(sums_of[scope](totals=totals, names=names))
-        joined = query("association/selection/add_sums", names=names, rows=joined, sums=sums)
+        if scope == "baskets":
+            sums = query("association/selection/sum_baskets", totals=totals, names=names, **common)
+        else:
+            sums = query("association/selection/sum_items", totals=totals, names=names, lines=own_lines)
+        joined = query("association/selection/add_sums", names=names, rows=joined, sums=workspace.store(sums))
     return joined
 
 

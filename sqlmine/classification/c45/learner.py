@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlmine.classification.c45.pruning import drop_conditions
 from sqlmine.classification.c45.selection import choose_rules
 from sqlmine.classification.c45.tree import TreeGrower, TreeNode
-from sqlmine.classification.keywords import SimplifyOptions, TreeOptions
+from sqlmine.classification.keywords import C45Options, SimplifyOptions
 from sqlmine.classification.model.conditions import spelt_conjunction
 from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
 from sqlmine.engines.types import Column, schema
@@ -20,17 +20,17 @@ _TREE_COLUMNS = [
 ]
 
 
-def learn_c45_rules(table: DecisionTable, growth: TreeOptions, simplification: SimplifyOptions) -> Draft:
-    nodes = list(TreeGrower(table, growth).grow().walk())
+def learn_c45_rules(table: DecisionTable, options: C45Options) -> Draft:
+    nodes = list(TreeGrower(table, options).grow().walk())
     rules = decoded(table, [Rule(node.path, majority(node.counts)) for node in nodes])
     _stage_tree(table.examples, nodes, rules)
-    least = 1 if simplification.drops == "none" else UNIT
+    least = 1 if options.drops == "none" else UNIT
     leaves = [
         rule
         for node, rule in zip(nodes, rules, strict=True)
         if node.path and not node.children and node.counts.total() >= least
     ]
-    return simplified(table.examples, list(table.attributes.values()), Draft(leaves), simplification)
+    return simplified(table.examples, list(table.attributes.values()), Draft(leaves), options)
 
 
 def simplified(

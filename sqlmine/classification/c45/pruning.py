@@ -94,5 +94,6 @@ def _spare_condition(covered: tuple[float, float], extra: dict[int, tuple[float,
 
 
 def _failure(tests: Tests, rule: Rule, position: int) -> Sql:
+    """One BIGINT for a row and a rule: | a bit for each condition that fails | the rule's position, 8 bits |"""
     bits = [case([(tests((each,)), 0)], _BATCH << place) for place, each in enumerate(rule.conditions)]
     return combined("|", [cast(position, "BIGINT"), *bits])

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import log2
 
-from sqlmine.classification.keywords import TreeOptions
+from sqlmine.classification.keywords import C45Options
 from sqlmine.classification.model.conditions import Condition, Conjunction
 from sqlmine.engines.expressions import case, column
 from sqlmine.engines.queries import Table, inline, query, sql
@@ -67,7 +67,7 @@ class _Test:
 @dataclass(frozen=True)
 class TreeGrower:
     table: DecisionTable
-    options: TreeOptions
+    options: C45Options
 
     def grow(self) -> TreeNode:
         workspace, root, leaves = self.table.workspace, TreeNode(()), 1

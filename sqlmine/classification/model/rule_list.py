@@ -60,7 +60,7 @@ def mentioned(rules: Iterable[Rule], name: str) -> list[Any]:
 
 @dataclass(frozen=True)
 class Draft:
-    """What a learner hands over, before the rules are counted on the examples."""
+    """What a learner hands over, before the rules are counted. They hold the user's values: see `decoded`."""
 
     rules: list[Rule]
     #: Left out, it is the commonest class among the rows that no rule covers.

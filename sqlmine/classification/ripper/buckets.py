@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engines.expressions import array, columns
+from sqlmine.engines.expressions import columns
 from sqlmine.engines.queries import Query, Sql, query, sql, union_all
 from sqlmine.packings.value_codes import SpreadCodes
 from sqlmine.sources.tables.attributes import Attribute
@@ -42,50 +42,58 @@ class Histogram:
         return Histogram(self.codes[chosen], self.bits[chosen], self.weights[chosen], self.whole)
 
 
-class Buckets:
-    def __init__(self, table: DecisionTable) -> None:
-        self._table, self.attributes = table, in_order_of_name(table.attributes.values())
-        self._coding = SpreadCodes.of_sizes([each.size for each in self.attributes])
-        self._codes = self._coding.of(dict(enumerate(columns(each.coded for each in self.attributes))))
-        self._shifts = np.array(self._coding.shifts)
-        self._few = _FEW_ROWS * sum(table.examples.class_weights) // table.examples.count
-        commonest = table.workspace.lookup(
-            query(
-                "classification/ripper/commonest_codes",
-                rows=table.rows,
-                codes=array(self._codes),
-                stride=self._coding.stride,
-            )
-        )
-        self._commonest = np.array([commonest[position] for position in range(len(self.attributes))])
+class GrowingSet(NamedTuple):
+    rows: Query
+    is_growing: Sql
+    #: The class whose rows are the positive ones.
+    label: int
 
-    def codes(self) -> Sql:
-        """The expression for the list of codes that a row is counted under."""
+
+@dataclass(frozen=True)
+class Buckets:
+    table: DecisionTable
+    attributes: list[Attribute]
+    coding: SpreadCodes
+    #: The expression for the list of codes that a row is counted under, and each attribute's code that is not.
+    codes: Sql
+    commonest: Integers
+
+    @classmethod
+    def of(cls, table: DecisionTable) -> Buckets:
+        attributes = in_order_of_name(table.attributes.values())
+        coding = SpreadCodes.of_sizes([each.size for each in attributes])
+        codes = coding.of(dict(enumerate(columns(each.coded for each in attributes))))
+        asked = query(
+            "classification/ripper/commonest_codes", rows=table.rows, codes=codes, stride=coding.stride
+        )
+        commonest = [code for _, code in sorted(table.workspace.fetch(asked))]
         template = "LIST_FILTER([$every_row, NULLIF($codes, $commonest)], lambda x: x IS NOT NULL)"
-        return sql(template, every_row=_EVERY_ROW, codes=self._codes, commonest=self._commonest.tolist())
+        counted = sql(template, every_row=_EVERY_ROW, codes=codes, commonest=commonest)
+        return cls(table, attributes, coding, counted, np.array(commonest))
 
     def position(self, codes: Integers) -> Integers:
         """Of each code's attribute."""
-        return codes // self._coding.stride
+        return codes // self.coding.stride
 
     def is_known(self, codes: Integers) -> NDArray[np.bool_]:
-        return (codes & self._coding.known_bit).astype(bool)
+        return (codes & self.coding.known_bit).astype(bool)
 
     def is_one_value(self, of: Histogram) -> NDArray[np.bool_]:
-        return np.asarray(of.bits <= self._shifts[self.position(of.codes)])
+        return np.asarray(of.bits <= np.take(self.coding.shifts, self.position(of.codes)))
 
     def value(self, code: int) -> tuple[Attribute, int]:
-        position, rank = self._coding.value(code)
+        position, rank = self.coding.value(code)
         return self.attributes[position], rank
 
-    def count(self, rules: Sequence[tuple[Sql, int | None]], **rows: object) -> list[Histogram]:
+    def count(self, rules: Sequence[tuple[Sql, int | None]], rows: GrowingSet) -> list[Histogram]:
         """A histogram for each rule, which comes with the weight that it covers if that is known."""
-        sizes = [_FINE_BITS if weight and weight <= self._few else _COARSE_BITS for _, weight in rules]
-        bits = [max(self._coding.rank_bits - size, 0) for size in sizes]
+        few = _FEW_ROWS * sum(self.table.examples.class_weights) // self.table.examples.count
+        sizes = [_FINE_BITS if weight and weight <= few else _COARSE_BITS for _, weight in rules]
+        bits = [max(self.coding.rank_bits - size, 0) for size in sizes]
         found = self._fetch(
             [_counted(part, rule, bits[part], True, rows) for part, (rule, _) in enumerate(rules)]
         )
-        starts, histograms = np.arange(len(self.attributes)) * self._coding.stride, []
+        starts, histograms = np.arange(len(self.attributes)) * self.coding.stride, []
         for part in range(len(rules)):
             own = found[found[:, 0] == part]
             whole = own[own[:, 1] < 0, 2:].sum(axis=0)
@@ -93,7 +101,9 @@ class Buckets:
             histograms.append(self._divided(attributes, own[own[:, 1] >= 0], bits[part]))
         return histograms
 
-    def split(self, histogram: Histogram, chosen: NDArray[np.bool_], rule: Sql, **rows: object) -> Histogram:
+    def split(
+        self, histogram: Histogram, chosen: NDArray[np.bool_], rule: Sql, rows: GrowingSet
+    ) -> Histogram:
         """With finer buckets in place of the chosen ones, which are of one size."""
         parents, others = histogram[chosen], histogram[~chosen]
         coarse = int(parents.bits[0])
@@ -107,7 +117,7 @@ class Buckets:
         return Histogram(codes, sizes, weights, histogram.whole)[codes.argsort()]
 
     def _fetch(self, parts: list[Query]) -> Integers:
-        found = self._table.workspace.fetch(union_all(parts) if parts[1:] else parts[0])
+        found = self.table.workspace.fetch(union_all(parts) if parts[1:] else parts[0])
         return np.array(found, dtype=np.int64).reshape(-1, 4)
 
     def _divided(self, parents: Histogram, found: Integers, bits: int) -> Histogram:
@@ -115,19 +125,19 @@ class Buckets:
         left = parents.weights.copy()
         np.subtract.at(left, parents.codes.searchsorted(found[:, 1], "right") - 1, found[:, 2:])
         has_rest = left[:, 1] > 0
-        commonest = self._commonest[self.position(parents.codes[has_rest])] & -1 << bits
+        commonest = self.commonest[self.position(parents.codes[has_rest])] & -1 << bits
         codes, places = np.unique(np.concatenate([found[:, 1], commonest]), return_inverse=True)
         weights = np.zeros((len(codes), 2), np.int64)
         np.add.at(weights, places, np.concatenate([found[:, 2:], left[has_rest]]))
         return Histogram(codes, np.full_like(codes, bits), weights, parents.whole)
 
 
-def _counted(part: int, rule: Sql, bits: int, is_wanted: Sql | bool, rows: dict[str, object]) -> Query:
+def _counted(part: int, rule: Sql, bits: int, is_wanted: Sql | bool, rows: GrowingSet) -> Query:
     return query(
         "classification/ripper/count_buckets",
         part=part,
         covers=rule,
         mask=-1 << bits,
         is_wanted=is_wanted,
-        **rows,
+        **rows._asdict(),
     )

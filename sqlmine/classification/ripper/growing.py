@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.classification.model.conditions import Condition, Conjunction, covers
-from sqlmine.classification.ripper.buckets import Buckets, Histogram, Integers
-from sqlmine.engines.queries import Query, Sql
+from sqlmine.classification.ripper.buckets import Buckets, GrowingSet, Histogram, Integers
+from sqlmine.engines.queries import Sql
 from sqlmine.sources.tables.cuts import PLACES
-from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
 _TIE = 10**-PLACES
@@ -22,25 +21,19 @@ def foil_gain(positive: Integers, total: Integers, before: Integers) -> NDArray[
 
 
 class Grower:
-    def __init__(self, table: DecisionTable, min_coverage: int, max_conditions: int | None) -> None:
-        self.buckets = Buckets(table)
-        self._least = min_coverage * UNIT
-        self._longest = max_conditions
-        self._is_ordered = np.array([each.is_ordered for each in self.buckets.attributes])
+    def __init__(self, buckets: Buckets, min_coverage: int, max_conditions: int | None) -> None:
+        self.buckets, self._least, self._longest = buckets, min_coverage * UNIT, max_conditions
+        self._is_ordered = np.array([each.is_ordered for each in buckets.attributes])
 
-    def grow(
-        self, rows: Query, is_growing: Sql, label: int, starts: Sequence[Conjunction]
-    ) -> list[Conjunction]:
+    def grow(self, rows: GrowingSet, starts: Sequence[Conjunction]) -> list[Conjunction]:
         """Grow a rule from each start. They grow side by side, in the same queries."""
-        rules, where = list(starts), {"rows": rows, "is_growing": is_growing, "label": label}
+        rules = list(starts)
         covered: dict[int, int | None] = dict.fromkeys(range(len(rules)))
         while growing := [part for part in covered if len(rules[part]) != self._longest]:
-            histograms = self.buckets.count(
-                [(covers(rules[part]), covered[part]) for part in growing], **where
-            )
+            histograms = self.buckets.count([(covers(rules[part]), covered[part]) for part in growing], rows)
             covered = {}
             for part, histogram in zip(growing, histograms, strict=True):
-                condition, positive, total = self._best_condition(histogram, covers(rules[part]), where)
+                condition, positive, total = self._best_condition(histogram, covers(rules[part]), rows)
                 if condition and positive >= self._least:
                     rules[part] += (condition,)
                     if positive < total:
@@ -48,7 +41,7 @@ class Grower:
         return rules
 
     def _best_condition(
-        self, histogram: Histogram, rule: Sql, where: dict[str, object]
+        self, histogram: Histogram, rule: Sql, rows: GrowingSet
     ) -> tuple[Condition | None, int, int]:
         """The greatest positive gain. Ties go to the first attribute by name, the smaller value, and >= before <=.
 
@@ -68,16 +61,13 @@ class Grower:
             is_hopeful = is_useful & (at_best >= best_known - _TIE) & (at_best > _TIE)
             if not (is_hopeful & ~is_exact).any():
                 break
-            histogram = self.buckets.split(histogram, (is_hopeful & ~is_exact).any(axis=1), rule, **where)
-        for bucket, side in np.argwhere(is_hopeful):
-            attribute, rank = self.buckets.value(int(histogram.codes[bucket]))
-            operator = (">=", "<=")[side] if attribute.is_ordered else "="
-            return (
-                Condition(attribute.coded, operator, rank),
-                int(positive[bucket, side]),
-                int(total[bucket, side]),
-            )
-        return None, 0, 0
+            histogram = self.buckets.split(histogram, (is_hopeful & ~is_exact).any(axis=1), rule, rows)
+        if not is_hopeful.any():
+            return None, 0, 0
+        bucket, side = np.argwhere(is_hopeful)[0]
+        attribute, rank = self.buckets.value(int(histogram.codes[bucket]))
+        condition = Condition(attribute.coded, (">=", "<=")[side] if attribute.is_ordered else "=", rank)
+        return condition, int(positive[bucket, side]), int(total[bucket, side])
 
     def _sides(self, histogram: Histogram) -> tuple[NDArray[np.bool_], Integers]:
         """Whether each bucket's attribute is ordered, and if so the weights above and below the bucket."""

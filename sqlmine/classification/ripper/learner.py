@@ -11,27 +11,28 @@ from random import Random
 from sqlmine.classification.covering import Uncovered, cover
 from sqlmine.classification.keywords import RipperOptions
 from sqlmine.classification.model.rule_list import Draft, Rule, decoded
+from sqlmine.classification.ripper.buckets import Buckets, GrowingSet
 from sqlmine.classification.ripper.costs import Costs
 from sqlmine.classification.ripper.growing import Grower
 from sqlmine.classification.ripper.trial import Owned, accuracy, laplace, papers_measure, try_rules
-from sqlmine.engines.queries import Sql, query, sql
+from sqlmine.engines.queries import query, sql
 from sqlmine.progress import log
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import weigh_classes
 from sqlmine.sources.tables.shuffle import PRIME, mixed, shuffled
 
 SLACK_BITS = 64
-PRUNING = {"jrip": laplace, "paper": papers_measure, "none": laplace}
 
 
 def learn_ripper(table: DecisionTable, options: RipperOptions) -> Draft:
     chance, sizes, weights = Random(options.seed), table.examples.class_sizes, table.examples.class_weights
-    grower = Grower(table, options.min_coverage, options.max_conditions)
+    grower = Grower(Buckets.of(table), options.min_coverage, options.max_conditions)
     dealt = query(
         "classification/ripper/deal_rows",
         rows=shuffled(table.rows, dict(zip(table.attributes.values(), table.columns, strict=True)), chance),
         columns=table.columns,
-        codes=grower.buckets.codes(),
+        codes=grower.buckets.codes,
+        # A number for each block of each class: there are fewer classes than this prime.
         noise=mixed(sql("CAST(place AS BIGINT) // $folds * 1009 + label", folds=options.folds), chance),
     )
     uncovered = Uncovered(table.workspace, table.workspace.store(dealt))
@@ -76,9 +77,9 @@ class _OneClass:
         def grow_and_prune() -> Owned | None:
             if not self.costs.positives_left(rules):
                 return None
-            is_growing, worth = self._split(), PRUNING[self.options.pruning]
-            grown = self.grower.grow(uncovered.rows, is_growing, self.label, [()])
-            trial = try_rules(uncovered, is_growing, self.label, grown)
+            rows = self._split(uncovered)
+            worth = papers_measure if self.options.pruning == "paper" else laplace
+            trial = try_rules(uncovered.workspace, rows, self.grower.grow(rows, [()]))
             (rule,) = trial.owned(0, trial.pruned(0, worth, worth))
             is_too_costly = self.costs.of_rules([*rules, rule]) > least + SLACK_BITS
             return None if is_too_costly or 2 * rule.wrong >= rule.total else rule
@@ -95,9 +96,9 @@ class _OneClass:
         done: list[Owned] = []
         while rules and self.costs.positives_left(done):
             original, *later = (rule.conditions for rule in rules)
-            is_growing = self._split()
-            revision, replacement = self.grower.grow(uncovered.rows, is_growing, self.label, [original, ()])
-            trial = try_rules(uncovered, is_growing, self.label, [revision, replacement], later)
+            rows = self._split(uncovered)
+            revision, replacement = self.grower.grow(rows, [original, ()])
+            trial = try_rules(uncovered.workspace, rows, [revision, replacement], later)
             versions = [trial.owned(0, original)]  # it is a prefix of the revision
             if versions[0][0].total:
                 versions += [trial.owned(each, trial.pruned(each, accuracy, laplace)) for each in (0, 1)]
@@ -106,9 +107,11 @@ class _OneClass:
             uncovered.remove(best.conditions)
         return done
 
-    def _split(self) -> Sql:
-        """Whether a row is in a new growing set."""
+    def _split(self, uncovered: Uncovered) -> GrowingSet:
         if self.options.pruning == "none":
-            return sql("TRUE")
+            return GrowingSet(uncovered.rows, sql("TRUE"), self.label)
         template = "(place + noise * $salt % $prime) % $folds <> 0"
-        return sql(template, salt=self.chance.randrange(1, PRIME), prime=PRIME, folds=self.options.folds)
+        is_growing = sql(
+            template, salt=self.chance.randrange(1, PRIME), prime=PRIME, folds=self.options.folds
+        )
+        return GrowingSet(uncovered.rows, is_growing, self.label)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from sqlmine.classification.covering import Uncovered
 from sqlmine.classification.model.conditions import Conjunction, covers
+from sqlmine.classification.ripper.buckets import GrowingSet
 from sqlmine.engines.base import Row
 from sqlmine.engines.expressions import fails, first_true
-from sqlmine.engines.queries import Sql, query
+from sqlmine.engines.queries import query
+from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.tables.examples import UNIT
 
 
@@ -38,23 +39,17 @@ def accuracy(p: int, n: int, positives: int, negatives: int) -> float:
 
 
 def try_rules(
-    uncovered: Uncovered,
-    is_growing: Sql,
-    label: int,
-    versions: Sequence[Conjunction],
-    later: Sequence[Conjunction] = (),
+    workspace: Workspace, rows: GrowingSet, versions: Sequence[Conjunction], later: Sequence[Conjunction] = ()
 ) -> Trial:
     depths = [first_true([fails(covers((each,))) for each in version]) for version in versions]
     asked = query(
         "classification/ripper/try_rules",
-        rows=uncovered.rows,
-        is_growing=is_growing,
-        label=label,
+        **rows._asdict(),
         next_owner=first_true([covers(rule) for rule in later]),
         first=depths[0],
         second=depths[1] if depths[1:] else 0,
     )
-    return Trial(versions, later, uncovered.workspace.fetch(asked))
+    return Trial(versions, later, workspace.fetch(asked))
 
 
 class Trial(NamedTuple):

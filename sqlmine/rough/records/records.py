@@ -1,4 +1,8 @@
-"""The distinct rows of a decision table, and the questions that one GROUP BY answers for many sets of attributes."""
+"""The distinct rows of a decision table, and the questions that one GROUP BY answers for many sets of attributes.
+
+A `record_id` is | outcome, 31 bits | number, 32 bits |. So a block's MIN and MAX name two records, and their
+outcomes differ if any two of the block's do.
+"""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ from sqlmine.arguments import exact
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
 from sqlmine.results.job import start
-from sqlmine.rough.keywords import ReductsCall
+from sqlmine.rough.keywords import ReductsCall, ReductsOptions
 from sqlmine.rough.records.keys import local_to
 from sqlmine.rough.records.records import Records
 from sqlmine.rough.reducts.searches import find_reducts
@@ -30,7 +30,7 @@ def reducts(call: ReductsCall) -> Reducts:
         records = Records.of(table, goal.outcome, key)
         tested = local_to(table, records, key, call.record) if key and call.record is not None else records
         test = goal.test(tested, Budget(call.max_reducts))
-        found, core = find_reducts(test, call)
+        found, core = find_reducts(test, call.narrowed(ReductsOptions))
 
         stage_reducts(records, found)
         significant = core if goal.is_exact and tested is records else test.everything

@@ -8,7 +8,7 @@ from sqlmine.classification.fitting import fit
 from sqlmine.classification.model.result import Model
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
-from sqlmine.rough.keywords import RoughRulesCall
+from sqlmine.rough.keywords import RoughRulesCall, RoughRulesOptions
 from sqlmine.rough.rules.learner import learn_rough_rules
 from sqlmine.sources.tables.examples import Roles
 
@@ -25,5 +25,5 @@ def rough_rules(call: RoughRulesCall) -> Model:
     if method != "all" and (call.key or call.max_conditions or call.min_coverage > 1):
         raise SqlmineError("`key`, `min_coverage` and `max_conditions` go with `method='all'`.")
     roles = replace(roles, columns=names(call.reduct)) if has_reduct else roles
-    learn = partial(learn_rough_rules, method=method, options=call)
-    return fit("rough_rules", call, roles, learn, ["local_reducts"] if call.key else [])
+    learn = partial(learn_rough_rules, method=method, options=call.narrowed(RoughRulesOptions))
+    return fit("rough_rules", call, learn, ["local_reducts"] if call.key else [], roles)

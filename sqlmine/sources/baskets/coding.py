@@ -17,7 +17,7 @@ MAX_GROUPS = 1_000_000
 @dataclass(frozen=True)
 class Baskets:
     lines: Lines
-    #: See the queries of the same names in sql/sources/baskets.
+    #: See code_items.sql, gather_baskets.sql and count_groups.sql.
     items: Table
     rows: Table
     groups: Table
@@ -74,7 +74,7 @@ def gather_baskets(
                 "sources/baskets/code_items",
                 lines=fixed,
                 groups=groups,
-                group_order=groups or [sql("1 + 0")],
+                group_order=groups or [sql("1 + 0")],  # a constant that no engine takes for a position
                 is_usable=is_usable,
                 head_items=WORD_BITS,
                 marks=cast(0, "INT") if marks is None else marks,

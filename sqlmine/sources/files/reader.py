@@ -3,8 +3,8 @@
 import glob
 import os
 
-from sqlmine.engines.expressions import array, columns
-from sqlmine.engines.queries import Relation, inline, select
+from sqlmine.engines.expressions import array
+from sqlmine.engines.queries import Relation, inline
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import Needs
@@ -25,8 +25,7 @@ def read_file(
             raise SqlmineError("A Parquet file has its own types, so it takes no `missing` or `categorical`.")
         names = array(glob.escape(str(path)) for path in paths)
         rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
-        needed = columns(each.name for each in needs.among(workspace.describe(rows)))
-        return select(rows.step, needed, rows), {}
+        return needs.select(rows, workspace.describe(rows)), {}
     with plain_copies(paths, file) as copies:
         if ragged:
             baskets = read_baskets(workspace, copies)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.workbooks import EXCEL, Sheet, read_arff, read_excel
+from sqlmine.sources.files.sheets import EXCEL, Sheet, read_arff, read_excel
 
 
 class Copy(NamedTuple):

@@ -18,7 +18,7 @@ from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
 from sqlmine.sources.columns import Needs, as_double, comparable, is_missing, plain_column, plain_value
 from sqlmine.sources.source import Reading, Source, open_source
-from sqlmine.sources.tables.keywords import ClassWeights, TableCall, WeightedCall
+from sqlmine.sources.tables.keywords import ClassWeights, LearnerCall, TableCall, WeightedCall
 from sqlmine.sources.values import normalised, to_text
 
 #: Weights are whole numbers of millionths, so that every engine adds them up to the same total.
@@ -42,10 +42,11 @@ class Roles:
     key: str | None = None
 
     @classmethod
-    def of(cls, call: TableCall, *, class_weights: ClassWeights = None, key: str | None = None) -> Roles:
+    def of(cls, call: TableCall, *, key: str | None = None) -> Roles:
         target = None if call.target is None else str(call.target)
         chosen = None if call.columns is None else names(call.columns)
         weight = call.weight if isinstance(call, WeightedCall) else None
+        class_weights = call.class_weights if isinstance(call, LearnerCall) else None
         return cls(target, chosen, names(call.exclude), weight, class_weights, key)
 
     @property

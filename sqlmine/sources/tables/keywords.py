@@ -5,7 +5,7 @@ from dataclasses import field
 from typing import Any, TypeAlias
 
 from sqlmine.arguments import Names
-from sqlmine.keywords import About, Call, repeatable, text
+from sqlmine.keywords import About, Call, pairs, repeatable, text
 
 ClassWeights: TypeAlias = Mapping[Any, float] | str | None
 
@@ -18,3 +18,10 @@ class TableCall(Call):
 
 class WeightedCall(TableCall):
     weight: str | None = text(None, "A column that says how many rows each row stands for.")
+
+
+class LearnerCall(WeightedCall):
+    class_weights: ClassWeights = pairs(
+        "A factor for each class that is not to count once. In Python, 'balanced' evens them out.",
+        "CLASS=FACTOR",
+    )
