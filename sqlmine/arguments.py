@@ -58,6 +58,6 @@ def whole(keyword: str, value: object, *, least: int = 1) -> int:
 
 
 def one_of(keyword: str, value: str, choices: Collection[str]) -> str:
-    if value not in choices:
+    if value not in list(choices):
         raise SqlmineError(f"`{keyword}` must be one of {listing(list(choices))}, not {value!r}.")
     return value

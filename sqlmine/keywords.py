@@ -68,7 +68,7 @@ def switch(default: bool | None, help: str) -> Any:
 
 def choice(default: str | None, choices: Sequence[str], help: str, *, also: Sequence[object] = ()) -> Any:
     def check(name: str, value: str) -> str:
-        return value if value in also else one_of(name, value, choices)
+        return value if value in also or not (value or default) else one_of(name, value, choices)
 
     return keyword(default, About("choice", help, choices=choices, check=check))
 
@@ -147,9 +147,9 @@ def takes(
         call.__init__.__qualname__ = function.__name__  # for Python's own errors, such as a missing argument
         meanings = "".join(f"\n    {each.name}: {about(each).help}" for each in fields(call))
         public.__doc__ = f"{cleandoc(function.__doc__ or '')}\n\nArgs:{meanings}"
-        vars(public)["__signature__"] = Signature(
-            list(map(_parameter, fields(call))), return_annotation=function.__annotations__["return"]
-        )
+        returns = function.__annotations__["return"]
+        public.__annotations__ = {**{each.name: each.type for each in fields(call)}, "return": returns}
+        vars(public)["__signature__"] = Signature([*map(_parameter, fields(call))], return_annotation=returns)
         return public
 
     return publish

@@ -3,6 +3,7 @@
 import inspect
 import subprocess
 import sys
+import typing
 
 import pytest
 
@@ -22,6 +23,7 @@ def test_a_function_shows_its_flat_keywords():
     )
     assert (signature.parameters["folds"].default, signature.return_annotation.__name__) == (3, "Model")
     assert "folds: One of this many folds is the pruning set." in sqlmine.ripper.__doc__
+    assert [*typing.get_type_hints(sqlmine.ripper)] == [*signature.parameters, "return"]
     assert RipperClassifier().folds == 3
     assert "is the pruning set. Default: 3." in " ".join(command("ripper --help").stdout.split())
 

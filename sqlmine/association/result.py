@@ -91,8 +91,8 @@ class AssociationRules(FrequentItemsets):
             notes = notes or absent_groups(workspace, rules)
             staged = workspace.stage("rules", recounted(workspace, baskets, rules, self.by))
             summary = {**baskets.summary, "rules": workspace.size(staged)}
-            model = self.run.parameters.get("into")
-            return job.publish(RecountedRules, baskets.reading, summary, notes, by=self.by, model=model)
+            model = {"model": self.run.parameters["into"]} if "into" in self.run.parameters else {}
+            return job.publish(RecountedRules, baskets.reading, summary, notes, by=self.by, **model)
 
     def title(self) -> str:
         rules, baskets = (counted(self.run.summary[f"{noun}s"], noun) for noun in ("rule", "basket"))

@@ -76,6 +76,8 @@ def keywords(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, with those about the file moved into the source."""
     given = {name: value for name, value in options.items() if value is not None and value != ()}
     if about_file := {name: given.pop(name) for name in FILE_OPTIONS if name in given}:
+        if "source" not in given:
+            raise click.UsageError(f"{dashed(min(about_file))} is about SOURCE, which was not given.")
         if about_file.get("delimiter") == r"\t":
             about_file["delimiter"] = "\t"
         given["source"] = sqlmine.File(given["source"], **about_file)

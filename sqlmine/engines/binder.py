@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import Generator, exp
 
 from sqlmine.engines.moments import Moment
 from sqlmine.engines.queries import Single, Sql, Table, parse
@@ -86,6 +86,8 @@ class Binder:
 
 def laid_out(text: str, dialect: str) -> str:
     """The same SQL on several lines, for a person."""
+    if Generator.SENTINEL_LINE_BREAK in text:  # in a label, which sqlglot would change
+        return text
     return sqlglot.transpile(text, dialect, dialect, pretty=True)[0]
 
 

@@ -12,8 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from sqlmine.report.published import Printable
-from sqlmine.report.values import readable, visible
+from sqlmine.report.values import readable
 
 if TYPE_CHECKING:
     from sqlmine.engines.base import Row
@@ -38,10 +37,3 @@ def plain(header: Sequence[str], rows: Sequence[Row], width: int = 120) -> str:
     page = io.StringIO()
     Console(file=page, width=max(width, least), force_jupyter=False, color_system=None).print(drawn)
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
-
-
-def as_text(result: Printable) -> str:
-    body = result.text() or plain(*result.preview())
-    # As comments, so that a printed model can be read back as rules.
-    heading = (f"-- {line}" for line in (result.title(), *result.notes))
-    return "\n".join(map(visible, [*heading, *body.split("\n")]))

@@ -15,6 +15,7 @@ from sqlmine.engines.queries import Query, Table, inline, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, suggest
+from sqlmine.report.values import visible
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,12 +125,17 @@ class Handle:
         """The result as lines of text, if that shows it better than a table."""
         return None
 
-    def __repr__(self) -> str:
-        from sqlmine.report.terminal import as_text
+    def _glance(self) -> str:
+        from sqlmine.report.terminal import plain
 
-        if self._is_readable:
-            return as_text(self)
-        return f"<{'closed' if self._is_closed else 'replaced'} {type(self).__name__}>"
+        return self.text() or plain(*self.preview())
+
+    def __repr__(self) -> str:
+        if not self._is_readable:
+            return f"<{'closed' if self._is_closed else 'replaced'} {type(self).__name__}>"
+        # As comments, so that a printed model can be read back as rules.
+        heading = (f"-- {line}" for line in (self.title(), *self.notes))
+        return "\n".join(map(visible, [*heading, *self._glance().split("\n")]))
 
     def _repr_html_(self) -> str | None:
         from sqlmine.report.notebook import as_html

@@ -55,8 +55,7 @@ class Job(NamedTuple):
     ) -> AnyResult:
         """Publish what the workspace has staged, with its `_run`. `parameters` adds to those of the call."""
         workspace = self.workspace
-        more = {"source": reading and reading.source, **parameters}
-        recorded = {**self.parameters, **{name: value for name, value in more.items() if value is not None}}
+        recorded = {**self.parameters, **({"source": reading.source} if reading else {}), **parameters}
         rows, skipped = (reading.rows, reading.skipped) if reading else (0, {})
         seconds = round(time.perf_counter() - workspace.started, 3)
         row = Run(self.kind, recorded, rows, skipped, summary, notes, workspace.staged, seconds).to_row()

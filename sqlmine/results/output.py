@@ -42,7 +42,11 @@ class Output(Handle):
         return self.table(WHOLE, limit)
 
     def title(self) -> str:
-        return counted(self.size, "row") + ("" if self._published.is_temporary else f" in {self.name}")
+        return counted(self.size, "row")
+
+    def _glance(self) -> str:
+        """It has all the source's columns, so pandas leaves out those that do not fit."""
+        return f"-- {self.name}\n{self.df(10)!r}"
 
     def __sqlmine_table__(self, workspace: Workspace, needs: Needs) -> tuple[Table, str]:
         """The run that reads it must not replace it, or publish if another run has."""

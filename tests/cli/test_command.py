@@ -72,3 +72,8 @@ def test_a_shell_completes_commands_and_options():
     asked = {"_SQLMINE_COMPLETE": "bash_complete", "COMP_WORDS": "sqlmine rules --min-s", "COMP_CWORD": "2"}
     assert CliRunner().invoke(main, prog_name="sqlmine", env=asked).stdout == "plain,--min-support\n"
     assert command("--version").stdout == f"sqlmine, version {sqlmine.__version__}\n"
+
+
+def test_an_option_about_the_file_needs_one():
+    failed = command("rule-set --rules 'a = 1 => x' --target y --encoding cp1252", fails=True)
+    assert "--encoding is about SOURCE" in failed.stderr

@@ -74,3 +74,11 @@ def test_a_rerun_in_the_middle_of_a_method(postgres, step):
     with watching(rerun), replaced():
         old.recommend("t", into="offers")
     assert "offers" not in postgres.tables()
+
+
+def test_a_wide_output_prints_within_the_screen():
+    cells = ", ".join(f"'a long value' AS column_{n}" for n in range(40))
+    scored = sqlmine.rule_set(target="y", rules="column_0 = 'a' => a; ELSE b").predict(f"SELECT {cells}")
+    size, name, *table = repr(scored).splitlines()
+    assert (size, name) == ("-- 1 row", f"-- {scored.name}")
+    assert max(map(len, table)) <= 120

@@ -87,7 +87,8 @@ class Model(Result):
                 counts = confusion(workspace, rule_list, rows)
             notes = unfamiliar_classes(rule_list, counts) + unfamiliar_labels(workspace, rule_list, rows)
             summary = stage_evaluation(workspace, rule_list.target, counts)
-            return job.publish(Evaluation, reading, summary, notes, model=self.run.parameters.get("into"))
+            model = self.run.parameters.get("into")
+            return job.publish(Evaluation, reading, summary, notes, into=into, model=model)
 
     def check(self, domains: Mapping[str, Sequence[Any]] | None = None) -> Check:
         """Whether the rules are exclusive and exhaustive, and whether their order matters.

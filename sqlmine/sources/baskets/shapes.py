@@ -147,7 +147,7 @@ def open_lines(
         keeps_null = shape != "list" or bool(sums)
         rows = query(
             "sources/baskets/row_lines",
-            items=_with_null(items) if keeps_null else items,
+            items=_with_null(items, shape) if keeps_null else items,
             item=item,
             keeps_null=keeps_null,
             is_skipped=has_no_key,
@@ -161,8 +161,14 @@ def open_lines(
     )
 
 
-def _with_null(items: Sql) -> Sql:
-    return sql("COALESCE(LIST_APPEND($items, NULL), [NULL])", items=items)  # Spark appends nothing to NULL
+def _with_null(items: Sql, shape: str) -> Sql:
+    """Spark appends nothing to a list that is NULL. Its first element is a NULL of the right type."""
+    appended = sql("LIST_APPEND($items, NULL)", items=items)
+    return (
+        sql("COALESCE($appended, [$items[1]])", appended=appended, items=items)
+        if shape == "list"
+        else appended
+    )
 
 
 def _amount(workspace: Workspace, source: Source, of: Column) -> Sql:

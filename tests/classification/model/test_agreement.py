@@ -152,3 +152,8 @@ def test_a_vote_adds_the_counts_of_every_matching_rule():
         assert (votes[winner], row["probability"]) == (max(votes), pytest.approx(max(votes) / sum(votes)))
         own = [rule.votes[winner] for rule in fired if rule.label == winner]
         assert not own or model.rule_list.rules[row["rule_id"] - 1].votes[winner] == max(own)
+
+
+def test_laying_the_sql_out_changes_no_label(duck):
+    model = sqlmine.rule_set(target="y", rules="a = '__SQLGLOT__LB__' => yes; ELSE no")
+    assert duck.sql(f"SELECT {model.to_sql()} FROM (SELECT '__SQLGLOT__LB__' AS a)") == [("yes",)]

@@ -137,3 +137,12 @@ def test_relations_arrow_and_polars(duck):
     for source in (arrow, arrow.to_reader(), polars, duck.con.from_arrow(arrow)):
         assert mine(source, con=duck.con, **LONG)[0] == EXPECTED
     assert mine(duckdb.from_arrow(arrow), **LONG)[0] == EXPECTED
+
+
+def test_the_sums_of_lists_of_numbers(every_db):
+    rows = [(1, [7, 8], 5), (1, None, 1), (2, [7], 2), (2, [], 10)]
+    source = every_db.create("t", {"b": "INT", "skus": "INT[]", "paid": "INT"}, rows)
+    found = sqlmine.frequent_itemsets(
+        source, con=every_db.con, into="r", basket="b", item="skus", sums="paid"
+    )
+    assert found.rows(names=("items", "paid_of_baskets"))[1] == [([7], 18), ([8], 6), ([7, 8], 6)]
