@@ -27,7 +27,7 @@ class SqlmineError(Exception):
 
 
 class KeywordError(SqlmineError, TypeError):
-    """A function was given a keyword that it does not take."""
+    """A function was given an argument that it does not take, or not one that it needs."""
 
 
 class BudgetError(SqlmineError):

@@ -5,10 +5,10 @@ declaration. Modules that declare keywords import no database library, so that `
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import MISSING, Field, dataclass, field, fields
+from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field, fields
 from functools import wraps
 from inspect import Parameter, Signature, cleandoc
-from typing import Any, Literal, NamedTuple, ParamSpec, Self, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, ParamSpec, Self, TypeVar, cast, dataclass_transform
 
 from sqlmine.arguments import one_of, whole
 from sqlmine.errors import KeywordError, suggest
@@ -88,19 +88,38 @@ def pairs(help: str, metavar: str) -> Any:
     return keyword(None, About("pairs", help, metavar))
 
 
+def check_keywords(given: Any) -> None:
+    for each in fields(given):
+        value, declared = getattr(given, each.name), each.metadata.get(About)
+        if declared and declared.check and (value is not None or each.default is not None):
+            vars(given)[each.name] = declared.check(each.name, value)
+
+
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
-@dataclass(frozen=True, repr=False, eq=False)
 class Keywords:
-    """Each subclass is a frozen dataclass of the fields above, which are checked as it is made."""
+    """Each subclass is a frozen dataclass of the fields above, which are checked as it is made.
 
-    def __init_subclass__(cls, *, eq: bool = False) -> None:
-        dataclass(frozen=True, kw_only=True, eq=eq, repr=eq)(cls)  # a call's repr would show passwords
+    They share these methods, since generating their own would slow the start of every command.
+    """
 
-    def __post_init__(self) -> None:
-        for each in fields(self):
-            check, value = about(each).check, getattr(self, each.name)
-            if check and (value is not None or each.default is not None):
-                object.__setattr__(self, each.name, check(each.name, value))
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+    def __init_subclass__(cls) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)  # a repr would show passwords
+
+    def __init__(self, *arguments: Any, **given: Any) -> None:
+        bound = self.signature().bind(*arguments, **given)
+        bound.apply_defaults()
+        vars(self).update(bound.arguments)
+        check_keywords(self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise FrozenInstanceError(name)
+
+    @classmethod
+    def signature(cls) -> Signature:
+        return Signature(list(map(_parameter, fields(cls))))
 
     @classmethod
     def keywords(cls) -> list[str]:
@@ -110,7 +129,10 @@ class Keywords:
     def of(cls, function: str, /, *arguments: Any, **given: Any) -> Self:
         for unknown in sorted(given.keys() - cls.keywords()):
             raise KeywordError(f"`{function}` has no argument {unknown!r}.{suggest(unknown, cls.keywords())}")
-        return cls(*arguments, **given)
+        try:
+            return cls(*arguments, **given)
+        except TypeError as error:
+            raise KeywordError(f"{function}() {error}") from None
 
     def narrowed(self, to: type[Checked]) -> Checked:
         """The keywords of one of its base classes, for the step that needs no others."""
@@ -144,12 +166,11 @@ def takes(
         def public(*arguments: Given.args, **given: Given.kwargs) -> Outcome:
             return function(call.of(function.__name__, *arguments, **given))
 
-        call.__init__.__qualname__ = function.__name__  # for Python's own errors, such as a missing argument
         meanings = "".join(f"\n    {each.name}: {about(each).help}" for each in fields(call))
         public.__doc__ = f"{cleandoc(function.__doc__ or '')}\n\nArgs:{meanings}"
         returns = function.__annotations__["return"]
         public.__annotations__ = {**{each.name: each.type for each in fields(call)}, "return": returns}
-        vars(public)["__signature__"] = Signature([*map(_parameter, fields(call))], return_annotation=returns)
+        vars(public)["__signature__"] = call.signature().replace(return_annotation=returns)
         return public
 
     return publish

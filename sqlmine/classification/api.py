@@ -1,12 +1,11 @@
 """The public functions that fit rule classifiers. Each hands its learner to `fit`.
 
-RIPPER and C4.5 are imported on use, since NumPy takes longer to load than a small fit does to run.
+A learner is imported on use, so that loading a stored result waits for none of them, nor for NumPy.
 """
 
 from functools import partial
 
 from sqlmine.arguments import exact, one_of
-from sqlmine.classification.cn2 import learn_cn2
 from sqlmine.classification.fitting import fit
 from sqlmine.classification.keywords import (
     C45Call,
@@ -18,7 +17,6 @@ from sqlmine.classification.keywords import (
     RipperOptions,
 )
 from sqlmine.classification.model.result import Model
-from sqlmine.classification.one_r import learn_one_r
 from sqlmine.keywords import takes
 
 
@@ -33,6 +31,8 @@ def ripper(call: RipperCall) -> Model:
 @takes(Cn2Call)
 def cn2(call: Cn2Call) -> Model:
     """Learn rules by CN2's beam search."""
+    from sqlmine.classification.cn2 import learn_cn2
+
     if not call.ordered:
         one_of("quality", call.quality, ["laplace"])
     level = exact("significance", call.significance, most=1)
@@ -42,6 +42,8 @@ def cn2(call: Cn2Call) -> Model:
 @takes(OneRCall)
 def one_r(call: OneRCall) -> Model:
     """Find the one attribute that predicts best."""
+    from sqlmine.classification.one_r import learn_one_r
+
     return fit("one_r", call, partial(learn_one_r, min_bucket=call.min_bucket))
 
 

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, Field, fields
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any, TypeAlias, cast
 
 import click
 
@@ -21,9 +22,18 @@ FILE_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
 class _Command(click.Command):
-    """Click keeps only the last value of an option that is repeated."""
+    def __init__(self, *arguments: Any, options: Decorator, **others: Any) -> None:
+        super().__init__(*arguments, **others)
+        self._options = options
+        del self.params
+
+    @cached_property
+    def params(self) -> list[click.Parameter]:  # type: ignore[override]
+        """Made only for the command that runs, since all of them together would slow every start."""
+        return cast(click.Command, self._options(click.Command(None))).params[::-1]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click keeps only the last value of an option that is repeated."""
         _, _, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
             is_harmless = option.multiple or (getattr(option, "is_flag", False) and not option.secondary_opts)
@@ -33,7 +43,7 @@ class _Command(click.Command):
 
 
 def command(*decorators: Decorator, name: str | None = None) -> Decorator:
-    return together(click.command(name, cls=_Command), *decorators)
+    return click.command(name, cls=_Command, options=together(*decorators))
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -46,18 +56,20 @@ def together(*decorators: Decorator) -> Decorator:
 
 
 def of(
-    declared: type[Keywords],
+    declared: type[Keywords | File],
     *,
     without: Collection[str] = (),
     hidden: Collection[str] = (),
     opening: str = "",
 ) -> Decorator:
     """An option for each keyword. One that is not given is not passed on, so the library's default holds."""
-    wanted = (each for each in fields(declared) if each.name not in ("source", "con", *without))
-    return together(*(_option(each, opening, is_hidden=each.name in hidden) for each in wanted))
+    wanted = [each for each in fields(declared) if each.name not in ("source", "con", *without)]
+    return lambda command: together(*(_option(each, opening, each.name in hidden) for each in wanted))(
+        command
+    )
 
 
-def _option(declared: Field[Any], opening: str, *, is_hidden: bool) -> Decorator:
+def _option(declared: Field[Any], opening: str, is_hidden: bool) -> Decorator:
     form, meaning, metavar, choices, _ = about(declared)
     flag, default = dashed(declared.name), declared.default
     meaning = KEYWORD.sub(lambda found: " ".join(filter(None, (dashed(found[1]), found[2]))), meaning)

@@ -36,10 +36,11 @@ def show(name: str, con: str, show_sql: bool, **shown: Any) -> None:
         running.show(result, **shown)
 
 
-@options.command()
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
-@options.database(required=True)
-@click.option("--output", metavar="FILE", required=True, help="The HTML file to write.")
+@options.command(
+    click.argument("names", metavar="NAME...", nargs=-1, required=True),
+    options.database(required=True),
+    click.option("--output", metavar="FILE", required=True, help="The HTML file to write."),
+)
 def report(names: tuple[str, ...], con: str, output: str) -> None:
     """Write stored results as one HTML file that works offline.
 

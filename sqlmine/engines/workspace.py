@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import os
 import re
-import secrets
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -45,7 +45,7 @@ class Workspace:
         self._destination = destination
         self._results = destination.namespace if destination else engine.temporary
         self._scratch = engine.scratch_namespace(self._results)
-        self._id = secrets.token_hex(6)
+        self._id = os.urandom(6).hex()
         self._names = (f"{SCRATCH_PREFIX}{self._id}_{n}" for n in count())
         self._mark = scratch_mark(engine.session_id())
         self._sizes: dict[Table, int | None] = {}

@@ -15,7 +15,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
 from sqlmine.sources.columns import Needs, find
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.reader import read_file
+from sqlmine.sources.files.reader import paths_of, read_file
 
 
 class Reading(NamedTuple):
@@ -70,12 +70,12 @@ def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: b
     if isinstance(source, PublishedTable):
         return in_place(*source.__sqlmine_table__(workspace, needs))
     if isinstance(source, str) and not ragged:
-        if looks_like_sql(source) and not File(source).paths():
+        if looks_like_sql(source) and not paths_of(File(source)):
             return _from_select(workspace, source, needs)
         if table := workspace.find(source):
             workspace.protect([table], select_all(table))
             return in_place(table, source)
-        if not File(source).paths():
+        if not paths_of(File(source)):
             raise SqlmineError(
                 f"There is no table, view or file named {source!r}.{_nearest(workspace, source)}"
             )

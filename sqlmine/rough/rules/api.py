@@ -9,13 +9,14 @@ from sqlmine.classification.model.result import Model
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
 from sqlmine.rough.keywords import RoughRulesCall, RoughRulesOptions
-from sqlmine.rough.rules.learner import learn_rough_rules
 from sqlmine.sources.tables.examples import Roles
 
 
 @takes(RoughRulesCall)
 def rough_rules(call: RoughRulesCall) -> Model:
     """Describe each class's approximation by rules of the form `column = value AND ...`. Matching rules vote."""
+    from sqlmine.rough.rules.learner import learn_rough_rules  # on use, like every learner
+
     has_reduct, roles = call.reduct is not None, Roles.of(call, key=call.key)
     method = call.method or ("reduct" if has_reduct else "lem2")
     if (method == "reduct") != has_reduct or (call.shorten and not has_reduct):

@@ -1,21 +1,18 @@
 """A file, and the options that settle what the file itself leaves open."""
 
-import glob
 import os
-from dataclasses import field
-from pathlib import Path
+from dataclasses import dataclass
 
 from sqlmine.arguments import Names
 from sqlmine.errors import SqlmineError
-from sqlmine.keywords import About, Keywords, choice, integer, repeatable, switch, text
+from sqlmine.keywords import check_keywords, choice, integer, repeatable, switch, text
 
 
-class File(Keywords, eq=True):
+@dataclass(frozen=True)
+class File:
     """A file or glob, with the options that settle what the file itself leaves open."""
 
-    path: str | os.PathLike[str] = field(
-        kw_only=False, metadata={About: About("private", "Its path, or a glob.")}
-    )
+    path: str | os.PathLike[str]
     delimiter: str | None = text(None, "The character between cells, such as \\t for a tab.", "CHARACTER")
     encoding: str | None = text(None, "Its encoding, such as cp1252. UTF-8 and UTF-16 need none.", "NAME")
     header: bool | None = switch(
@@ -29,12 +26,6 @@ class File(Keywords, eq=True):
     categorical: Names = repeatable("Columns whose cells are labels, however they are spelt.")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        check_keywords(self)
         if self.delimiter is not None and len(self.delimiter) != 1:
             raise SqlmineError(f"`delimiter` must be one character, not {self.delimiter!r}.")
-
-    def paths(self) -> list[Path]:
-        pattern = os.path.expanduser(self.path)  # noqa: PTH111
-        # os.path, unlike Path, takes a name that is too long or malformed for one that is absent.
-        found = [pattern] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)  # noqa: PTH110, PTH207
-        return sorted(Path(name) for name in found if not Path(name).is_dir())

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from pathlib import Path
 
 from sqlmine.engines.expressions import array
 from sqlmine.engines.queries import Relation, inline
@@ -13,11 +14,18 @@ from sqlmine.sources.files.delimited import plain_copies, read_baskets, read_tab
 from sqlmine.sources.files.file import File
 
 
+def paths_of(file: File) -> list[Path]:
+    pattern = os.path.expanduser(file.path)  # noqa: PTH111
+    # os.path, unlike Path, takes a name that is too long or malformed for one that is absent.
+    found = [pattern] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)  # noqa: PTH110, PTH207
+    return sorted(Path(name) for name in found if not Path(name).is_dir())
+
+
 def read_file(
     workspace: Workspace, file: File, needs: Needs, *, ragged: bool
 ) -> tuple[Relation, dict[str, int]]:
     """The needed columns of a file, and how many of its rows were not data, by cause."""
-    paths = file.paths()
+    paths = paths_of(file)
     if not paths:
         raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.")
     if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
