@@ -66,7 +66,7 @@ def _for_duckdb(part: exp.Expr) -> exp.Expr:
             )
             return _tree(template, x=part.expressions[0])
         case exp.Anonymous(this="NAN_AS_NULL"):
-            return _tree("$x", x=part.expressions[0])
+            return exp.convert(part.expressions[0])
     return _nearest_type(part, _NO_UNBOUNDED_DECIMALS)
 
 
@@ -128,7 +128,7 @@ def _unnest_in_from(select: exp.Select) -> None:
 def _for_spark(part: exp.Expr) -> exp.Expr:
     match part:
         case exp.Collate():  # a cast to STRING has already made the order binary
-            return _tree("$x", x=part.this)
+            return exp.convert(part.this)
         case exp.Literal(is_string=True):
             return _spark_text(part)
         case exp.Window(this=exp.RowNumber()) if not (part.args.get("order") or part.alias):
@@ -142,7 +142,7 @@ def _for_spark(part: exp.Expr) -> exp.Expr:
             start = _tree("CAST('1970-01-01' AS TIMESTAMP)")
             return exp.Anonymous(this="TIMESTAMPADD", expressions=[exp.var("MICROSECOND"), since, start])
         case exp.Anonymous(this="NAN_AS_NULL"):
-            return _tree("$x", x=part.expressions[0])
+            return exp.convert(part.expressions[0])
     return _nearest_type(part, _NO_NANOSECONDS | _NO_UNBOUNDED_DECIMALS)
 
 
