@@ -83,10 +83,8 @@ class _Setting(NamedTuple):
 
 def _settings(call: SweepCall) -> list[_Setting]:
     counts = [each if each is None else whole("min_count", each) for each in several(call.min_count)]
-    supports = [
-        (Threshold.of(share, count).share, count or 0)
-        for share, count in product(several(call.min_support), counts)
-    ]
+    thresholds = (Threshold.of(*pair) for pair in product(several(call.min_support), counts))
+    supports = [(each.share, 0 if call.min_count is None else each.count) for each in thresholds]
     others: list[list[Any]] = [
         [exact("min_confidence", each, most=1) for each in several(call.min_confidence)],
         [exact("min_lift", each) for each in several(call.min_lift)],

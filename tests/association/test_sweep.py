@@ -40,3 +40,9 @@ def test_a_sweep_removes_the_negative_association():
     )
     (row,) = sqlmine.sweep(students, **LONG, min_confidence=0.7).sweep.itertuples()
     assert (row.classic_rules, row.kept_rules, row.improvement) == (1, 0, 1)
+
+
+def test_no_count_among_the_counts_means_the_default_support():
+    lines = "SELECT n // 2 AS b, CASE WHEN n < 4 THEN n % 2 ELSE n END AS i FROM RANGE(1000) AS t(n)"
+    swept = sqlmine.sweep(lines, basket="b", item="i", min_count=[None, 2]).sweep
+    assert (list(swept.min_count), list(swept.classic_rules)) == ([1, 2], [0, 2])
