@@ -105,7 +105,7 @@ class Keywords:
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
 
     def __init_subclass__(cls) -> None:
-        cls.__doc__ = cls.__doc__ or cls.__name__
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would slowly work one out
         dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)  # a repr would show passwords
 
     def __init__(self, *arguments: Any, **given: Any) -> None:

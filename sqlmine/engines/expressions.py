@@ -35,9 +35,8 @@ def cast(value: object, to: str | exp.DataType) -> Sql:
     """To a type that we name, or to that of a user's column."""
     if isinstance(to, str):
         return sql(f"CAST($value AS {to})", value=value)
-    return sql(
-        'CAST($value AS "$type")', value=value, type=to
-    )  # the parser takes no bare parameter for a type
+    # The parser takes no bare parameter for a type.
+    return sql('CAST($value AS "$type")', value=value, type=to)
 
 
 def bytewise(of: Column, value: Sql | None = None) -> Sql:

@@ -17,10 +17,8 @@ from types import FrameType
 from sqlmine.errors import QueryError
 
 # These hold no state, so they are as safe to interrupt as the code that called them.
-_HELPERS = (
-    "sqlmine.errors",
-    *(f"sqlmine.engines.{name}" for name in ("queries", "binder", "dialects", "types")),
-)
+_STATELESS = ("queries", "expressions", "ratios", "binder", "dialects", "types")
+_HELPERS = ("sqlmine.errors", *(f"sqlmine.engines.{name}" for name in _STATELESS))
 # If the server does not answer, the user must still be able to leave.
 _MOST_PRESSES = 3
 

@@ -93,7 +93,7 @@ class Apriori:
 
     def _prune(self, candidates: Candidates) -> Candidates:
         parents, joined = candidates.parents, candidates.joined
-        subsets = self.workspace.store(parents.subsets)
+        subsets = self.workspace.stored(candidates.parents_subsets)
         kept = query(
             "association/itemsets/prune_candidates", joined=joined, itemsets=parents.itemsets, subsets=subsets
         )

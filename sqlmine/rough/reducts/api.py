@@ -11,7 +11,7 @@ from sqlmine.rough.reducts.searches import find_reducts
 from sqlmine.rough.reducts.sufficiency import Budget, Goal
 from sqlmine.rough.reducts.tables import stage_attributes, stage_classes, stage_reducts, stage_trace
 from sqlmine.rough.result import Reducts
-from sqlmine.sources.tables.attributes import key_among, profile, refuse_if_blank, usable_attributes
+from sqlmine.sources.tables.attributes import key_among, profile, refuse_if_blank, without_identifiers
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import Roles, read_examples
 
@@ -23,8 +23,9 @@ def reducts(call: ReductsCall) -> Reducts:
     tables = ["reducts", "attributes", *["classes"] * goal.has_target, *["trace"] * bool(call.trace)]
     with start("reducts", call, tables) as job:
         examples = read_examples(job.workspace, call.source, Roles.of(call, key=call.key))
-        # With no target, keys are what is asked for.
-        attributes, notes = usable_attributes(examples) if goal.has_target else (profile(examples), [])
+        attributes, notes = profile(examples), list[str]()
+        if goal.has_target:  # with none, keys are what is asked for
+            attributes, notes = without_identifiers(examples, attributes)
         refuse_if_blank(attributes)
         table, key = DecisionTable.of(examples, attributes), key_among(examples, attributes)
         records = Records.of(table, goal.outcome, key)
