@@ -7,7 +7,6 @@ from math import isfinite
 
 from sqlmine.association.constraints import Constraints
 from sqlmine.association.itemsets.finding import find_itemsets
-from sqlmine.association.matching import spelt_items
 from sqlmine.association.measures import measure
 from sqlmine.association.rules.generation import find_rules
 from sqlmine.association.search import OverBudget, RuleSearch, Search, Threshold, within_budget
@@ -16,7 +15,9 @@ from sqlmine.association.selection.options import Selection
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
-from sqlmine.sources.baskets.coding import Baskets
+from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
+from sqlmine.sources.baskets.lookups import item_column
+from sqlmine.sources.columns import binary_text
 
 _NO_LIMIT = sys.maxsize // 8
 # Looking for advice may list this many pairs at each threshold, and this many more for each row.
@@ -26,7 +27,8 @@ _FEW_TIES = 15
 
 
 def unmatched_lookup(workspace: Workspace, baskets: Baskets, keyword: str, lookup: Table) -> list[str]:
-    asked = query("association/advice/any_known_item", items=spelt_items(workspace, baskets), lookup=lookup)
+    text = binary_text(item_column(workspace, baskets.items))
+    asked = query("association/advice/any_known_item", items=baskets.items, text=text, lookup=lookup)
     return (
         [] if workspace.fetch(asked) else [f"No item of the baskets is in the first column of `{keyword}`."]
     )
@@ -43,7 +45,8 @@ def why_nothing(
     itemsets, rules, floors = found.itemsets, found.rules, selection.rules.floors if selection.rules else []
     size = 2 if rules or selection.min_length > 1 else 1
     if not constraints.given and sum(bool(level.count) for level in itemsets.levels) < size:
-        return _why_no_itemsets(workspace, itemsets.baskets, itemsets.search, size)
+        with_rare_items = gather_baskets(workspace, itemsets.baskets.lines, Wanted())
+        return _why_no_itemsets(workspace, with_rare_items, itemsets.search, size)
     if rules and not rules.confident:
         loosest = within_budget(
             find_rules(workspace, itemsets, RuleSearch(Fraction(0), 1, _NO_LIMIT), constraints)

@@ -27,23 +27,31 @@ def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
     elements = workspace.store(query("association/matching/list_elements", sets=sets, items=items, text=text))
     (longest,) = workspace.fetch_row(inline("longest", "SELECT COALESCE(MAX(size), 1) FROM $t", t=elements))
     paths: Relation = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
-    reached: Relation = inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=baskets.rows)
-    nodes, holders = [], []
+    rows = workspace.spread(baskets.gathered.rows)
+    lines = workspace.store(query("association/matching/list_lines", baskets=rows, elements=elements))
+    nodes, holders = [], list[Table]()
     for position in range(1, longest + 1):
         log.info("Matching item %d of %d", position, longest)
         paths = workspace.store(
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
-        reached = workspace.store(
-            query("association/matching/descend", reached=reached, baskets=baskets.rows, paths=paths)
+        reached = (
+            query(
+                "association/matching/descend",
+                reached=workspace.spread(holders[-1]),
+                paths=paths,
+                lines=lines,
+            )
+            if holders
+            else query("association/matching/leave_root", paths=paths, lines=lines)
         )
         template = "SELECT set_id, node_id FROM $paths WHERE size = $size"
         nodes.append(inline("nodes", template, paths=paths, size=position))
-        holders.append(reached)
+        holders.append(workspace.store(reached))
     return Matches(union_all(nodes), union_all(holders), elements)
 
 
 def spelt_items(workspace: Workspace, baskets: Baskets) -> Query:
     """Items are matched by their `text`, since a file may hold as text what a table held as numbers."""
-    text = binary_text(item_column(workspace, baskets.items))
-    return inline("items", "SELECT group_id, code, $text AS text FROM $items", text=text, items=baskets.items)
+    text, items = binary_text(item_column(workspace, baskets.items)), baskets.gathered.items
+    return inline("items", "SELECT group_id, code, $text AS text FROM $items", text=text, items=items)

@@ -21,7 +21,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.packings.two_counts import TWO_COUNTS
 from sqlmine.results.job import AnyResult, Job
-from sqlmine.sources.baskets.coding import Baskets, gather_baskets
+from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
 from sqlmine.sources.baskets.lookups import read_hierarchy, read_names, with_categories
 from sqlmine.sources.baskets.shapes import open_lines
 
@@ -94,7 +94,10 @@ def _prepare(workspace: Workspace, request: Request) -> _Prepared:
         workspace.stage("hierarchy", select_all(hierarchy.categories))
     constraints = Constraints(workspace, lines, *request.constraints)
     having = check_selection(request.selection, lines, workspace.dialect)
-    baskets = gather_baskets(workspace, lines, is_usable=constraints.is_usable, marks=constraints.marks())
+    related = hierarchy.related if hierarchy else None
+    search = replace(request.search, required=constraints.required, related=related)
+    wanted = Wanted(constraints.is_usable, constraints.marks(), search.fewest_lines, search.weight)
+    baskets = gather_baskets(workspace, lines, wanted)
     baskets.refuse_if_empty(workspace)
     if constraints.required and baskets.count >= (most := TWO_COUNTS.unit):
         raise SqlmineError(f"Required items work with fewer than {most:,} baskets. Use `having` instead.")
@@ -105,6 +108,4 @@ def _prepare(workspace: Workspace, request: Request) -> _Prepared:
     notes = constraints.unmatched(baskets.items)
     notes += unmatched_lookup(workspace, baskets, "hierarchy", hierarchy.categories) if hierarchy else []
     notes += unmatched_lookup(workspace, baskets, "names", names) if names else []
-    related = hierarchy.related if hierarchy else None
-    search = replace(request.search, required=constraints.required, related=related)
     return _Prepared(baskets, search, constraints, names, having, notes)

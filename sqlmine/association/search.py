@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from sqlmine.arguments import Number, exact
 from sqlmine.association.keywords import DEFAULT_SUPPORT
-from sqlmine.engines.expressions import column
+from sqlmine.engines.expressions import cast, column
 from sqlmine.engines.queries import Sql, Table, sql
+from sqlmine.engines.ratios import bounded
 from sqlmine.errors import BudgetError, SqlmineError
 from sqlmine.packings.two_counts import ONE_COUNT, TWO_COUNTS, Counts
 
@@ -36,6 +37,13 @@ class Threshold:
                 "For a number of baskets, pass `min_count`."
             )
         return cls(share, count)
+
+    def least_count(self, baskets: object) -> Sql:
+        """Among so many baskets. The share is rounded up in integers."""
+        p, q = (cast(term, "DECIMAL(38, 0)") for term in bounded(self.share).as_integer_ratio())
+        scaled = sql("CAST($baskets AS DECIMAL(38, 0)) * $p + ($q - 1)", baskets=baskets, p=p, q=q)
+        template = "GREATEST(CAST(ROUND(($scaled - $scaled % $q) / $q) AS BIGINT), $count)"
+        return sql(template, scaled=scaled, q=q, count=self.count)
 
     def lowered(self, factor: int, floor: int) -> Threshold:
         return Threshold(self.share / factor, max(self.count // factor, floor))
@@ -69,8 +77,22 @@ class Search:
     max_pairs: int | None = None
 
     @property
+    def max_candidates(self) -> int:
+        """Of one level."""
+        return 2 * self.max_itemsets
+
+    @property
     def packing(self) -> Counts:
         return TWO_COUNTS if self.required and not self.trace else ONE_COUNT
+
+    @property
+    def weight(self) -> Sql:
+        """What a basket of the items `i` adds to a count."""
+        return self.packing.weight(sql("(BIT_OR(i.marks) & $all) = $all", all=self.required))
+
+    def fewest_lines(self, baskets: object) -> Sql | int:
+        """An item with fewer, among so many baskets, is of no interest."""
+        return 1 if self.trace else self.threshold.least_count(baskets)
 
 
 @dataclass(frozen=True)

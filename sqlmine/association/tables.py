@@ -26,7 +26,7 @@ def stage_tables(
             kept = query("association/selection/of_itemsets", rows=kept, itemsets=staged["rules"])
         stage("itemsets", with_groups(baskets, kept, ITEMSET_COLUMNS), ITEMSET_COLUMNS)
     groups = {"groups": baskets.groups, "by": baskets.group_columns()}
-    levels = {"itemsets": itemsets.rows, "candidates": itemsets.candidates}
+    levels = {"items": baskets.items, "itemsets": itemsets.rows, "candidates": itemsets.candidates}
     sizes = query("association/tables/levels", max_length=len(itemsets.levels), **levels, **groups)
     workspace.stage("levels", sizes)
     if traces := [level.trace for level in itemsets.levels if level.trace]:

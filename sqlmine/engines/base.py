@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 from sqlmine.engines import interrupts
 from sqlmine.engines.dialects import DIALECTS
 from sqlmine.engines.expressions import named
-from sqlmine.engines.queries import Query, Table, select
+from sqlmine.engines.queries import Query, Table, inline, select
 from sqlmine.engines.travel import holds_moments, packed, unpacked
 from sqlmine.engines.turns import turn
 from sqlmine.engines.types import Column, Kind
@@ -199,6 +199,10 @@ class Engine(ABC):
 
         `dense_keys` hints that the query groups by one integer below that bound.
         """
+
+    def spread(self, table: Table, size: Callable[[], int], fan_out: float) -> Query:
+        """A table's rows, each with a `row_id`, for a query that makes about `fan_out` rows of each."""
+        return inline("spread", "SELECT t.rowid AS row_id, * FROM $table AS t", table=table)
 
     def create_result(self, table: Table, query: Query, comment: str) -> int | None:
         """The same for a table that users will join to their own, so its text has no collation of ours."""

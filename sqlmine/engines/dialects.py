@@ -39,12 +39,13 @@ _NO_UNBOUNDED_DECIMALS = {"DECIMAL": "DOUBLE"}
 def _for_duckdb(part: exp.Expr) -> exp.Expr:
     """Orders and divisions are spelt out, since a session can change their defaults."""
     match part:
-        case exp.ArrayDistinct():
-            # LIST_DISTINCT builds a hash table for each list; on short ones a search is five times faster.
+        case exp.ArrayAgg(this=exp.Distinct(expressions=[element])):
+            # DISTINCT hashes every element, and LIST_DISTINCT builds a hash table for each list.
+            # On short lists a search is five times faster.
             return _tree(
                 "CASE WHEN LEN($list) > 200 THEN LIST_DISTINCT($list)"
                 " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
-                list=part.this,
+                list=_tree("LIST($x)", x=element),
             )
         case exp.ArraySort():
             return exp.Anonymous(
@@ -72,8 +73,8 @@ def _for_duckdb(part: exp.Expr) -> exp.Expr:
 
 def _for_postgres(part: exp.Expr) -> exp.Expr:
     match part:
-        case exp.ArrayDistinct():
-            return _tree("ARRAY(SELECT DISTINCT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
+        case exp.Anonymous(this="BIT_COUNT"):
+            return _tree("BIT_COUNT(CAST($x AS BIT(64)))", x=part.expressions[0])
         case exp.ArraySort():
             return _tree("ARRAY(SELECT x FROM UNNEST($list) AS u(x) ORDER BY x)", list=part.this)
         case exp.Transform():

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -17,7 +18,7 @@ from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
 from sqlmine.engines.duckdb_frames import exact_frame, readable_frame
 from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.lineage import tables_behind
-from sqlmine.engines.queries import Query, Table, query, select, select_all, sql
+from sqlmine.engines.queries import Query, Table, query, select, select_all, sql, union_all, where
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 
@@ -28,6 +29,9 @@ Outcome = TypeVar("Outcome")
 
 # What one slot of a perfect hash table costs on each thread, with room to spare.
 _SLOT_BYTES = 64
+_ROW_GROUP = 122_880
+# Each scan takes time to plan, which lighter work does not repay.
+_HEAVY_ROWS, _MOST_SCANS = 200_000, 8
 
 
 class DuckDB(Engine):
@@ -185,6 +189,20 @@ class DuckDB(Engine):
         with self._perfect_hashing(dense_keys):
             ((count,),) = self.run(query.step, f"{self._creating(table)} AS {self.render(query)}")
         return int(count)
+
+    def spread(self, table: Table, size: Callable[[], int], fan_out: float) -> Query:
+        """DuckDB gives a thread a whole row group at a time, so a small table is scanned once for each thread."""
+        rows = super().spread(table, size, fan_out)
+        if size() * fan_out < _HEAVY_ROWS:
+            return rows
+        if size() < 2 * self._threads * _ROW_GROUP:
+            tests = [sql("row_id % $scans = $n", scans=self._threads, n=n) for n in range(self._threads)]
+            rows = union_all([where("spread", rows, test) for test in tests])
+        return query("engines/duckdb/spread", rows=rows)
+
+    @cached_property
+    def _threads(self) -> int:
+        return min(int(self.run("settings", "SELECT CURRENT_SETTING('threads')")[0][0]), _MOST_SCANS)
 
     def create_result(self, table: Table, query: Query, comment: str) -> int:
         # CREATE TABLE AS would copy the collations, which DESCRIBE leaves out.

@@ -100,6 +100,13 @@ class Workspace:
             (size,) = self.fetch_row(inline("size", "SELECT COUNT(*) FROM $table", table=table))
         return size
 
+    def spread(self, table: Table, fan_out: float = 20) -> Query:
+        """A scratch table's rows, each with a `row_id`, for a query that makes about `fan_out` rows of each.
+
+        They are streamed through its joins, by every core.
+        """
+        return self.engine.spread(table, lambda: self.size(table), fan_out)
+
     def scratch(self) -> set[Table]:
         return set(self._sizes)
 

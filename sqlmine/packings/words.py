@@ -53,6 +53,13 @@ class Words:
         ]
         return sql("$common <> 0", common=combined("|", common))
 
+    def shared(self, first: str, second: str) -> Sql:
+        """How many bits the sets in two tables share."""
+        template = "CAST(BIT_COUNT($a & $b) AS BIGINT)"
+        return combined(
+            "+", [sql(template, a=column(f"w{n}", first), b=column(f"w{n}", second)) for n in self.numbers]
+        )
+
     def equal(self, first: str, second: str) -> Sql:
         return all_of(
             sql("$a = $b", a=column(f"w{n}", first), b=column(f"w{n}", second)) for n in self.numbers

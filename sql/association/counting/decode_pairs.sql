@@ -1,5 +1,5 @@
 -- Take each pair of the $counts apart into its $larger and $smaller code, and put those in the order of the frequent $items.
--- One row is one pair of frequent items that was counted.
+-- One row is one pair of frequent items that $is_wanted.
 WITH coded AS (
   SELECT $larger AS a, $smaller AS b, count FROM $counts AS c
 )
@@ -10,3 +10,4 @@ SELECT
 FROM coded AS c
 JOIN $items AS x ON x.code = c.a
 JOIN $items AS y ON y.code = c.b
+WHERE $is_wanted

@@ -1,9 +1,9 @@
--- Every two items that share one of the trimmed $baskets, unless it $is_long, as one integer.
--- That is the $start of the larger code, less the smaller: see sqlmine/packings/pair_codes.py.
--- One row is one pair in one basket.
-SELECT start - b AS pair, weight
+-- Every two items that share one of the $baskets, if the larger code `a` $is_in_slab.
+-- One row is one pair in one basket, as the one integer $pair: see sqlmine/packings/pair_codes.py.
+SELECT $pair AS pair, weight
 FROM (
-  SELECT a, $start AS start, UNNEST(codes) AS b, weight
-  FROM (SELECT codes, UNNEST(codes) AS a, weight FROM $baskets AS t WHERE NOT $is_long) AS firsts
+  SELECT a, UNNEST(codes) AS b, weight
+  FROM (SELECT codes, UNNEST(codes) AS a, weight FROM $baskets AS t) AS firsts
+  WHERE $is_in_slab
 ) AS seconds
 WHERE b < a

@@ -13,9 +13,10 @@ WITH partners AS (
     p.anchor_id,
     p.item_id,
     a.code AS anchor_code,
+    i.code - i.place AS first_code,
     i.code,
     i.head_bit,
-    CAST(ROW_NUMBER() OVER (PARTITION BY p.anchor_id, i.head_bit ORDER BY i.code) - 1 AS INT) AS place
+    CAST(ROW_NUMBER() OVER (PARTITION BY p.anchor_id, i.head_bit ORDER BY i.code) - 1 AS INT) AS n
   FROM partners AS p
   JOIN $items AS a ON a.item_id = p.anchor_id
   JOIN $items AS i ON i.item_id = p.item_id
@@ -24,7 +25,8 @@ SELECT
   anchor_id,
   item_id,
   anchor_code,
+  first_code,
   code,
-  CASE WHEN head_bit <> 0 THEN 0 ELSE 1 + place // $bits END AS word,
-  CASE WHEN head_bit <> 0 THEN head_bit ELSE CAST(1 AS BIGINT) << (place % $bits) END AS bit
+  CASE WHEN head_bit <> 0 THEN 0 ELSE 1 + n // $bits END AS word,
+  CASE WHEN head_bit <> 0 THEN head_bit ELSE CAST(1 AS BIGINT) << (n % $bits) END AS bit
 FROM placed

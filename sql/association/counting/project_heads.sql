@@ -1,4 +1,4 @@
--- Reduce each of the trimmed $baskets, for each anchor that it holds, to its head $partners: one AND. The words after
+-- Reduce each of the $baskets, for each anchor that it holds, to its head $partners: one AND. The words after
 -- word 0, the $tail, stay empty. $count adds up the weights.
 -- One row stands for `weight` baskets that hold one anchor and the same head partners.
 WITH anchors AS (

@@ -7,6 +7,6 @@ WITH numbered AS (
   WHERE count >= min_count
 )
 SELECT
-  item_id AS itemset_id, -group_id AS parent_id, item_id, item_id AS anchor_id, group_id, [item] AS items, count,
-  marks, item, code, head_bit, min_count
+  item_id AS itemset_id, -group_id AS parent_id, item_id, item_id AS anchor_id, group_id, item AS m1, count,
+  marks, item, code, place, head_bit, lines, min_count, baskets
 FROM numbered

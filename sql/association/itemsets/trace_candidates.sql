@@ -1,10 +1,10 @@
 -- A later level of the trace. The $joined candidates extend $prefixes by $items; those that survived
 -- pruning are $candidates, and those of them in any basket have $counts.
--- One row is one joined candidate and its fate. A pruned one has no count.
+-- One row is one joined candidate of that $size, with its $members and its fate. A pruned one has no count.
 SELECT
   j.group_id,
-  CAST(ARRAY_LENGTH(p.items) + 1 AS INT) AS size,
-  LIST_APPEND(p.items, i.item) AS items,
+  $size AS size,
+  [$members] AS items,
   CASE WHEN c.item_id IS NOT NULL THEN COALESCE(n.count, 0) END AS count,
   CASE
     WHEN c.item_id IS NULL THEN 'pruned'

@@ -2,7 +2,7 @@
 SELECT
   i.group_id,
   CAST(i.itemset_id AS BIGINT) AS itemset_id,
-  LIST_SORT(i.items) AS items,
+  i.items,
   i.size,
   i.count,
   CAST(i.count AS DOUBLE) / g.baskets AS support

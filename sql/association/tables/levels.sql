@@ -1,10 +1,11 @@
--- The published `_levels`, from the $itemsets and the $candidates of every level, and the $groups.
+-- The published `_levels`, from the $items, the $itemsets and the $candidates of every level, and the $groups.
 -- Level 1 counts every item, and level 2 every pair of frequent items. No level is past $max_length.
 -- One row is one level of one group, with its $by columns.
 WITH families AS (
   SELECT group_id, size, COUNT(*) AS siblings FROM $itemsets AS i GROUP BY group_id, size, parent_id
 ), tallies AS (
-  SELECT group_id, 1 AS size, items AS joined, 0 AS counted, 0 AS frequent FROM $groups AS g
+  SELECT group_id, 1 AS size, COUNT(*) AS joined, 0 AS counted, 0 AS frequent
+  FROM $items AS i WHERE lines > 0 GROUP BY group_id
   UNION ALL
   SELECT group_id, size + 1, siblings * (siblings - 1) // 2, 0, 0 FROM families
   UNION ALL

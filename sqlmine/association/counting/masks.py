@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from sqlmine.association.counting.shortlist import Shortlist
-from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
+from sqlmine.engines.queries import Query, Relation, Table, inline, query
 from sqlmine.engines.workspace import Workspace
 from sqlmine.packings.words import WORD_BITS, Words
 
@@ -22,7 +22,7 @@ class Masks:
         """The masks of the next level's prefixes. These are dropped."""
         narrowed = query(
             "association/counting/narrow_masks",
-            masks=self.rows,
+            masks=self.workspace.spread(self.rows),
             prefixes=prefixes,
             candidates=candidates,
             partners=self.partners,
@@ -37,42 +37,25 @@ class Masks:
 
     def count_support(self, candidates: Relation) -> Query:
         return query(
-            "association/counting/count_support",
-            masks=self.rows,
+            "association/counting/count_masks",
+            masks=self.workspace.spread(self.rows),
             candidates=candidates,
             partners=self.partners,
             holds_item=self.words.overlap("m", "a"),
         )
 
 
-def project(shortlist: Shortlist, candidates: Relation, pairs: Table, items: Table) -> Masks:
-    """Leave the shortlist's lists of codes, which are dropped, for one set of masks for each anchor."""
-    workspace, codes = shortlist.workspace, shortlist.pair_codes
-    level = {"candidates": candidates, "pairs": pairs, "items": items}
+def project(shortlist: Shortlist, candidates: Relation, pairs: Table) -> Masks:
+    """Leave the lists of codes of the ordinary baskets for one set of masks for each anchor."""
+    workspace = shortlist.workspace
+    level = {"candidates": candidates, "pairs": pairs, "items": shortlist.items}
     placed = workspace.store(query("association/counting/place_partners", bits=WORD_BITS, **level))
-    extent = inline(
-        "extent", "SELECT COALESCE(MAX(word), 0), MIN(code) FILTER (WHERE word > 0) FROM $t", t=placed
-    )
-    last_word, least_code = workspace.fetch_row(extent)
+    (last_word,) = workspace.fetch_row(inline("extent", "SELECT COALESCE(MAX(word), 0) FROM $t", t=placed))
     words = Words(range(last_word + 1))
-    mask = {
-        "words": words.columns(),
-        "numbers": list(words.numbers),
-        "start": codes.start(sql("anchor_code")),
-    }
+    mask = {"words": words.columns(), "numbers": list(words.numbers), "width": shortlist.gathered.width}
     partners = workspace.store(query("association/counting/spread_partners", partners=placed, **mask))
-    common = {"baskets": shortlist.baskets, "partners": partners, "tail": words.columns()[1:]}
+    common = {"baskets": shortlist.ordinary, "partners": partners, "tail": words.columns()[1:]}
     masks = query("association/counting/project_heads", count=shortlist.total, **common)
     if last_word:
-        masks = query(
-            "association/counting/project_tails",
-            heads=masks,
-            least_code=least_code,
-            is_long=shortlist.long.test,
-            long_lines=shortlist.long.lines,
-            start=codes.start(sql("f.code")),
-            **common,
-        )
-    rows = workspace.store(masks)
-    workspace.drop(placed, shortlist.baskets)
-    return Masks(workspace, words, partners, rows)
+        masks = query("association/counting/project_tails", heads=masks, **common)
+    return Masks(workspace, words, partners, workspace.store(masks))

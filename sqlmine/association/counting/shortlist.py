@@ -1,71 +1,125 @@
-"""The baskets, cut down to the items that have enough lines to be frequent. For a trace, no item is cut."""
+"""Level 1: count the items, and then cut the baskets down to those that can still matter."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlmine.association.counting.long_baskets import LongBaskets, set_aside
-from sqlmine.association.search import Search, has_marks
-from sqlmine.engines.expressions import cast
-from sqlmine.engines.queries import Query, Sql, Table, inline, query, sql
-from sqlmine.engines.ratios import bounded
+from sqlmine.association.counting.lengths import Lengths
+from sqlmine.association.search import Search
+from sqlmine.engines.expressions import column
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql, where
 from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
-from sqlmine.packings.pair_codes import PairCodes
 from sqlmine.packings.two_counts import TWO_COUNTS
 from sqlmine.packings.words import WORD_BITS
 from sqlmine.sources.baskets.coding import Baskets
+from sqlmine.sources.baskets.gathering import Gathered, gather
+
+# The baskets are cut down if less than this share of them is wanted: for listing pairs, and for making masks.
+_WORTH_KEEPING, _WORTH_KEEPING_FOR_MASKS = 0.85, 0.25
+
+
+class Extent(NamedTuple):
+    """See measure_items.sql."""
+
+    items: int
+    cutoff: int
+    width: int
+    lines: int
+    least_count: int
+    most_count: int
+    most_baskets: int
+
+    @classmethod
+    def of(cls, workspace: Workspace, items: Relation) -> Extent:
+        return cls(*workspace.fetch_row(query("association/counting/measure_items", items=items)))
 
 
 @dataclass(frozen=True)
 class Shortlist:
     workspace: Workspace
-    #: See trim_baskets.sql and count_items.sql.
-    baskets: Table
-    item_counts: Query
-    pair_codes: PairCodes
-    #: Every shortlisted code is below this.
-    cutoff: int
-    #: What adds up the baskets; what one basket comes to in that sum; and the lowest threshold.
-    total: Sql
-    unit: int
-    least_count: int
-    long: LongBaskets
+    search: Search
+    gathered: Gathered
+    #: The items that matter, with the codes that they have in those baskets.
+    items: Table
+    extent: Extent
+    lengths: Lengths
+
+    @property
+    def total(self) -> Sql:
+        """What adds up the baskets."""
+        return sql("SUM(weight)" if _is_weighted(self.gathered, self.search) else "COUNT(*)")
+
+    @property
+    def baskets(self) -> Query:
+        return self.workspace.spread(self.gathered.rows, self.lengths.longest**2)
+
+    @property
+    def ordinary(self) -> Query:
+        return where("ordinary", self.baskets, sql("NOT $is_giant", is_giant=self.lengths.is_giant))
+
+    @property
+    def giants(self) -> Query:
+        return where("giants", self.workspace.spread(self.gathered.rows), self.lengths.is_giant)
+
+    def for_triples(self, triples: Relation, pairs: Table) -> Shortlist:
+        """Where few pairs are frequent, most items are in no candidate."""
+        used = query(
+            "association/counting/items_in_triples", items=self.items, candidates=triples, pairs=pairs
+        )
+        if 0 < Extent.of(self.workspace, used).lines < _WORTH_KEEPING_FOR_MASKS * self.extent.lines:
+            return shortlisted(self.workspace, self.gathered, self.workspace.store(used), self.search)
+        return self
 
 
-def shortlisted(workspace: Workspace, baskets: Baskets, search: Search) -> Shortlist:
-    thresholds = workspace.store(_thresholds(workspace, baskets, search))
-    extremes = inline(
-        "extremes", "SELECT MAX(shortlisted), MAX(cutoff), MIN(min_count) FROM $t", t=thresholds
-    )
-    width, cutoff, least = (n or 1 for n in workspace.fetch_row(extremes))
-    least, is_merged = 1 if search.trace else least, width <= WORD_BITS
-    weight = search.packing.weight(has_marks("b", search.required))
-    common = {"baskets": baskets.rows, "thresholds": thresholds, "weight": weight}
-    trimmed = workspace.store(
-        query("association/counting/merge_baskets", items=baskets.items, **common)
-        if is_merged
-        else query("association/counting/trim_baskets", **common)
-    )
-    total = sql("SUM(weight)" if is_merged or search.packing is TWO_COUNTS else "COUNT(*)")
-    long = set_aside(workspace, trimmed, width=width, least=least)
-    items = query(
-        "association/counting/count_items", baskets=trimmed, items=baskets.items, thresholds=thresholds
-    )
-    return Shortlist(
-        workspace, trimmed, items, PairCodes(width), cutoff, total, search.packing.unit, least, long
-    )
-
-
-def _thresholds(workspace: Workspace, baskets: Baskets, search: Search) -> Query:
-    share = bounded(search.threshold.share)
+def count_items(workspace: Workspace, baskets: Baskets, search: Search) -> Query:
     return query(
-        "association/counting/set_thresholds",
+        "association/counting/count_items",
+        counts=_count_codes(workspace, baskets.gathered, search),
+        items=baskets.gathered.items,
         groups=baskets.groups,
         settled=search.settled
         or workspace.values("settled", schema(group_id="INT", settled_count="BIGINT"), []),
-        items=baskets.items,
-        p=cast(share.numerator, "DECIMAL(38, 0)"),
-        q=cast(share.denominator, "DECIMAL(38, 0)"),
-        min_count=search.threshold.count,
-        shortlists_all=search.trace,
+        least_count=search.threshold.least_count(column("baskets", "g")),
         unit=search.packing.unit,
+    )
+
+
+def _count_codes(workspace: Workspace, gathered: Gathered, search: Search) -> Query:
+    """If the lists hold every line, none was a repeat, and an item's lines are its count."""
+    listed = inline("listed", "SELECT SUM(ARRAY_LENGTH(codes)) FROM $baskets", baskets=gathered.rows)
+    if not _is_weighted(gathered, search) and workspace.fetch_row(listed)[0] == gathered.lines:
+        return inline("count_codes", "SELECT code, lines AS count FROM $items", items=gathered.items)
+    return query("association/counting/count_codes", baskets=workspace.spread(gathered.rows))
+
+
+def _is_weighted(gathered: Gathered, search: Search) -> bool:
+    return gathered.is_merged or search.packing is TWO_COUNTS
+
+
+def shortlisted(workspace: Workspace, gathered: Gathered, items: Table, search: Search) -> Shortlist:
+    """The commonest items have the first codes, so a cutoff usually parts those that matter from the rest."""
+    extent = Extent.of(workspace, items)
+    if extent.items < _WORTH_KEEPING * extent.cutoff or extent.width <= WORD_BITS < gathered.width:
+        gathered = _gathered_again(workspace, gathered, items)
+        items, extent = gathered.items, extent._replace(cutoff=extent.items)
+    elif extent.lines < _WORTH_KEEPING * gathered.lines and not gathered.is_merged:
+        trimmed = query("association/counting/trim_baskets", baskets=gathered.rows, cutoff=extent.cutoff)
+        gathered = gathered._replace(rows=workspace.store(trimmed), width=min(gathered.width, extent.cutoff))
+    extent = extent._replace(least_count=1) if search.trace else extent
+    lengths = Lengths.of(workspace, gathered.rows, extent.least_count)
+    return Shortlist(workspace, search, gathered, items, extent, lengths)
+
+
+def _gathered_again(workspace: Workspace, gathered: Gathered, items: Table) -> Gathered:
+    lines = "SELECT row_id, weight, UNNEST(codes) AS code FROM $baskets AS b"
+    kept = "SELECT item_id, group_id, item, min_count, baskets, count, code AS old_code, count AS lines FROM $items"
+    return gather(
+        workspace,
+        inline("lines", lines, baskets=workspace.spread(gathered.rows)),
+        inline("items", kept, items=items),
+        matches=sql("i.old_code = l.code"),
+        key=[column("row_id", "l")],
+        weight=sql("MAX(l.weight)"),
     )

@@ -10,14 +10,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlmine.association.counting.masks import project
-from sqlmine.association.counting.pairs import count_pairs
-from sqlmine.association.counting.shortlist import Shortlist
-from sqlmine.association.search import Search
-from sqlmine.engines.expressions import columns
+from sqlmine.association.counting.shortlist import count_items, shortlisted
+from sqlmine.association.counting.support import Support
+from sqlmine.association.itemsets.members import members, with_item
+from sqlmine.association.search import OverBudget, Search
+from sqlmine.engines.expressions import column, columns
 from sqlmine.engines.queries import Query, Relation, Table, limited, query
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
+from sqlmine.sources.baskets.coding import Baskets
 
 
 class Candidates(NamedTuple):
@@ -57,35 +58,34 @@ class Level:
 @dataclass(frozen=True)
 class Apriori:
     workspace: Workspace
-    shortlist: Shortlist
+    baskets: Baskets
     search: Search
 
-    def levels(self) -> Iterator[Level]:
+    def levels(self) -> Iterator[Level | OverBudget]:
         """Each level is found only when it is asked for, and the caller says when to stop."""
         yield (items := self._frequent_items())
+        support = Support(shortlisted(self.workspace, self.baskets.gathered, items.itemsets, self.search))
         # Nothing is pruned here: both subsets of a pair are the items that were joined.
-        yield (level := self._keep_frequent(self._join(items), self._count_pairs(items), items))
-        masks = None
+        pairs = self._join(items)
+        counts = support.count_pairs(pairs.joined, items.joinable)
+        if isinstance(counts, OverBudget):
+            yield counts
+            return
+        yield (level := self._keep_frequent(pairs, counts, items))
+        counter = None
         while True:
             joined = self._join(level)
             candidates = self._prune(joined)
-            masks = masks or project(self.shortlist, candidates.rows, level.itemsets, items.itemsets)
-            masks = masks.narrowed(candidates.rows, level.itemsets)
-            counts = masks.count_support(candidates.rows)
+            counter = counter or support.counter(self.workspace.stored(candidates.rows), level.itemsets)
+            counter = counter.narrowed(candidates.rows, level.itemsets)
+            counts = counter.count_support(candidates.rows)
             yield (level := self._keep_frequent(candidates, counts, items))
 
     def _frequent_items(self) -> Level:
-        counts, order = self.shortlist.item_counts, ["item"] if self.search.trace else ["count", "item"]
+        counts = count_items(self.workspace, self.baskets, self.search)
+        order = ["item"] if self.search.trace else ["count", "item"]
         frequent = query("association/itemsets/frequent_items", counts=counts, order=columns(order))
         return self._level(frequent, query("association/itemsets/trace_items", counts=counts), None)
-
-    def _count_pairs(self, items: Level) -> Query:
-        pairs = count_pairs(self.shortlist, items.itemsets)
-        if related := self.search.related:
-            return query(
-                "association/itemsets/unrelated_pairs", pairs=pairs, items=items.itemsets, related=related
-            )
-        return pairs
 
     def _join(self, level: Level) -> Candidates:
         joined = query("association/itemsets/join_candidates", itemsets=level.itemsets)
@@ -99,11 +99,16 @@ class Apriori:
         )
         return Candidates(parents, subsets, joined, self.workspace.store(kept))
 
-    def _keep_frequent(self, candidates: Candidates, counts: Query, items: Level) -> Level:
+    def _keep_frequent(self, candidates: Candidates, counts: Relation, items: Level) -> Level:
         parents, _, joined, rows = candidates
-        common = {"counts": counts, "prefixes": parents.itemsets, "items": items.itemsets}
-        frequent = query("association/itemsets/keep_frequent", last_id=parents.total, **common)
-        fates = query("association/itemsets/trace_candidates", joined=joined, candidates=rows, **common)
+        size, grown = parents.size + 1, with_item(members(parents.size, "p"), column("item", "i"))
+        common = {"counts": counts, "prefixes": parents.itemsets, "items": items.itemsets, "members": grown}
+        frequent = query(
+            "association/itemsets/keep_frequent", last_id=parents.total, names=members(size), **common
+        )
+        fates = query(
+            "association/itemsets/trace_candidates", joined=joined, candidates=rows, size=size, **common
+        )
         return self._level(limited(frequent, self.search.max_itemsets - parents.total + 1), fates, candidates)
 
     def _level(self, frequent: Query, fates: Query, candidates: Candidates | None) -> Level:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from math import comb
 from typing import NamedTuple
 
+from sqlmine.association.counting.shortlist import count_items
 from sqlmine.association.search import RuleSearch, Search, splits
 from sqlmine.engines.queries import Query, inline, query
 from sqlmine.engines.workspace import Workspace
@@ -53,10 +54,10 @@ def refuse_an_explosion(
         return None
 
     # An item's lines bound its baskets from above, and cost no scan.
-    at_most = inline("counts", "SELECT group_id, lines AS count FROM $items", items=baskets.items)
+    at_most = inline("counts", "SELECT group_id, lines AS count FROM $items", items=baskets.gathered.items)
     if not excess(crowded(at_most), search.max_length):
         return
-    groups = crowded(query("association/itemsets/count_exactly", baskets=baskets.rows, items=baskets.items))
+    groups = crowded(count_items(workspace, baskets, search))
     if not (too_many := excess(groups, search.max_length)):
         return
     counts = (each.baskets + 1 for each in groups)

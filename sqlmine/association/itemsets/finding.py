@@ -4,17 +4,13 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 
-from sqlmine.association.counting.pairs import occurrences
-from sqlmine.association.counting.shortlist import Shortlist, shortlisted
 from sqlmine.association.itemsets.apriori import Apriori, Level
+from sqlmine.association.itemsets.members import members
 from sqlmine.association.search import OverBudget, Search, splits
-from sqlmine.engines.expressions import column, columns, named
+from sqlmine.engines.expressions import array, column, columns, named
 from sqlmine.engines.queries import Query, Relation, Sql, limited, select, select_all, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.coding import Baskets
-
-#: For each itemset of the budget: the candidates of one level, and the pairs in long baskets that must be listed.
-CANDIDATES_PER_ITEMSET, PAIRS_PER_ITEMSET = 2, 400
 
 
 @dataclass(frozen=True)
@@ -30,9 +26,14 @@ class Itemsets:
     @property
     def rows(self) -> Query:
         """Those of every level, with their sizes."""
-        kept = columns(["itemset_id", "parent_id", "item_id", "group_id", "items", "marks"])
+        kept = columns(["itemset_id", "parent_id", "item_id", "group_id", "marks"])
         count = named(self.search.packing.of_all_baskets(column("count")), "count")
-        return union_all([_sized(each.size, each.itemsets, [*kept, count]) for each in self.levels])
+        return union_all(
+            [
+                _sized(each.size, each.itemsets, [*kept, named(array(members(each.size)), "items"), count])
+                for each in self.levels
+            ]
+        )
 
     @property
     def candidates(self) -> Query:
@@ -43,20 +44,19 @@ class Itemsets:
 
 
 def find_itemsets(workspace: Workspace, baskets: Baskets, search: Search) -> Itemsets | OverBudget:
-    shortlist, levels = shortlisted(workspace, baskets, search), []
-    for level in Apriori(workspace, shortlist, search).levels():
+    levels: list[Level] = []
+    for level in Apriori(workspace, baskets, search).levels():
+        if isinstance(level, OverBudget):
+            return level
         levels.append(level)
         if level.total > search.max_itemsets:
             return _too_many(f"{search.max_itemsets:,} frequent itemsets", levels[:-1], baskets, search)
         if not level.joinable or level.size == search.max_length:
             break
-        most_candidates = CANDIDATES_PER_ITEMSET * search.max_itemsets
-        if level.joinable > most_candidates and (level.size > 1 or search.trace):
-            return _too_many(f"{most_candidates:,} candidates", levels, baskets, search)
-        if level.size == 1 and (excess := _too_many_pairs(shortlist, search)):
-            return excess
+        if level.joinable > search.max_candidates and (level.size > 1 or search.trace):
+            return _too_many(f"{search.max_candidates:,} candidates", levels, baskets, search)
     # The search for rules reads the subsets again and again.
-    last = workspace.store(level.subsets) if search.max_rules and level.size > 1 else level.subsets
+    last = workspace.store(levels[-1].subsets) if search.max_rules and len(levels) > 1 else levels[-1].subsets
     earlier = [each.candidates.parents_subsets for each in levels if each.candidates]
     return Itemsets(baskets, search, levels, union_all([*earlier, last]))
 
@@ -74,15 +74,3 @@ def _too_many(things: str, finished: list[Level], baskets: Baskets, search: Sear
         f"{remedy}{f', set `max_length={longest}`' * (longest > 1)}, "
         f"mine fewer items, or raise the budget `max_itemsets={search.max_itemsets}`."
     )
-
-
-def _too_many_pairs(shortlist: Shortlist, search: Search) -> OverBudget | None:
-    long = shortlist.long
-    if long.pairs_left > PAIRS_PER_ITEMSET * search.max_itemsets:
-        return OverBudget(
-            f"Baskets of up to {long.longest_left:,} frequent items hold {long.pairs_left:,} pairs. Raise the "
-            f"threshold, leave those baskets out, or raise the budget `max_itemsets={search.max_itemsets}`."
-        )
-    if search.max_pairs is not None and occurrences(shortlist) > search.max_pairs:
-        return OverBudget(f"The baskets hold more than {search.max_pairs:,} pairs.")
-    return None

@@ -11,7 +11,7 @@ from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.results.result import Result
 from sqlmine.results.run import Run
-from sqlmine.sources.baskets.coding import Baskets, gather_baskets
+from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
 from sqlmine.sources.baskets.keywords import BasketKeywords
 from sqlmine.sources.baskets.lookups import with_categories
 from sqlmine.sources.baskets.shapes import BasketColumns, open_lines
@@ -35,7 +35,7 @@ def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeti
             texts = [named(bytewise(each), each.name) for each in result.describe("hierarchy")]
             hierarchy = select("hierarchy", texts, result.stored("hierarchy"))
             lines = with_categories(workspace, lines, hierarchy)
-        baskets = gather_baskets(workspace, lines, keyed=True)
+        baskets = gather_baskets(workspace, lines, Wanted(), keyed=True)
         rules = _placed(workspace, result, "rules", baskets)
         levels = _placed(workspace, result, "levels", baskets) if result.by else None
         notes = unfamiliar_groups(workspace, baskets, levels) if levels else []

@@ -40,7 +40,7 @@ def recommendations(
         "association/new_baskets/recommend",
         holders=found.holders,
         offers=workspace.store(offers),
-        baskets=baskets.rows,
+        baskets=baskets.gathered.rows,
         rules=rules,
         top=top,
         keys=[*columns(by, "r"), *keys],

@@ -66,5 +66,5 @@ def _spelt_out(workspace: Workspace, itemsets: Itemsets, names: Table | None) ->
     item, rows = item_column(workspace, itemsets.baskets.items), itemsets.rows
     if names:
         rows = query("association/rules/name_itemsets", itemsets=rows, names=names, text=binary_text(item))
-    words = sql("LIST_SORT(words)") if names else packed(item.listed(), sql("LIST_SORT(items)"))
+    words = sql("LIST_SORT(words)") if names else packed(item.listed(), sql("items"))
     return query("association/rules/describe_itemsets", itemsets=rows, words=words)

@@ -1,13 +1,15 @@
 """Lines as coded baskets: the last place where the miner meets the user's keys."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from sqlmine.engines.expressions import all_of, cast, column, columns, named
-from sqlmine.engines.queries import Sql, Table, inline, query, select, sql
+from sqlmine.engines.queries import Query, Sql, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted
-from sqlmine.packings.words import WORD_BITS
 from sqlmine.progress import log
+from sqlmine.sources.baskets.gathering import Gathered, gather
 from sqlmine.sources.baskets.shapes import Lines
 from sqlmine.sources.source import Reading
 
@@ -17,10 +19,11 @@ MAX_GROUPS = 1_000_000
 @dataclass(frozen=True)
 class Baskets:
     lines: Lines
-    #: See code_items.sql, gather_baskets.sql and count_groups.sql.
-    items: Table
-    rows: Table
+    #: See count_groups.sql and count_lines.sql.
     groups: Table
+    items: Table
+    #: The baskets, with those of their items that have enough lines.
+    gathered: Gathered
     count: int
     reading: Reading
     amounts: Table | None
@@ -46,64 +49,94 @@ class Baskets:
         return list(map(named, columns(self.lines.groups, table), self.lines.by_names))
 
 
-def gather_baskets(
-    workspace: Workspace,
-    lines: Lines,
-    *,
-    is_usable: Sql | bool = True,
-    marks: Sql | None = None,
-    keyed: bool = False,
-) -> Baskets:
-    """`is_usable` and `marks` test an `item`. A basket has its items' marks, and if `keyed` its key, an id
-    and no repeated code."""
+@dataclass(frozen=True)
+class Wanted:
+    """What a search wants of the items."""
+
+    #: A test of an `item`, and its bits.
+    is_usable: Sql | bool = True
+    marks: Sql | None = None
+    #: Given its group's number of baskets, the lines that an item needs. Others may be left out.
+    fewest: Callable[[object], Sql | int] = lambda baskets: 0
+    #: Worked out from a basket's items `i`.
+    weight: Sql | int = 1
+
+
+def gather_baskets(workspace: Workspace, lines: Lines, wanted: Wanted, *, keyed: bool = False) -> Baskets:
+    """If `keyed`, a basket has its key and an id."""
     log.info("Gathering the baskets")
-    groups = columns(lines.groups)
     same_group = [_same(name, nullable=True) for name in lines.groups]
-    matches = all_of([*same_group, _same("item", lines.has_empty_baskets)])
-    keyed = keyed or bool(lines.sums)
-    more = {} if marks is None else {"marks": sql("BIT_OR(i.marks)")}
-    more |= (
-        {**{name: column(name, "l") for name in lines.keys}, "basket_id": sql("ROW_KEY()")} if keyed else {}
-    )
+    carried = {**{name: column(name, "l") for name in lines.keys}, "basket_id": sql("ROW_KEY()")}
     with workspace.snapshot():
         reading = lines.source.count_rows(workspace, lines.skips)
         # Stored if they are read again later, when the source may have changed.
         fixed = workspace.store(lines.rows) if lines.sums else lines.rows
+        groups, count = _count_groups(workspace, lines) if lines.by else (None, 0)
         items = workspace.store(
             query(
-                "sources/baskets/code_items",
+                "sources/baskets/count_lines",
                 lines=fixed,
-                groups=groups,
-                group_order=groups or [sql("1 + 0")],  # a constant that no engine takes for a position
-                is_usable=is_usable,
-                head_items=WORD_BITS,
-                marks=cast(0, "INT") if marks is None else marks,
+                by=columns(lines.groups),
+                groups=groups or _one_group(0),
+                same_group=all_of(same_group),
+                is_usable=wanted.is_usable,
+                marks=cast(0, "INT") if wanted.marks is None else wanted.marks,
             )
         )
-        coded = {"lines": fixed, "items": items, "matches": matches}
-        key = columns([*lines.keys, *lines.groups], "l")
-        gathered = query(
-            "sources/baskets/gather_baskets", key=key, more=[*more.values()], names=columns(more), **coded
+        gather_with = partial(
+            gather,
+            workspace,
+            fixed,
+            matches=all_of([*same_group, _same("item", lines.has_empty_baskets)]),
+            key=columns(lines.keys, "l"),
+            weight=wanted.weight,
+            carried=carried if keyed or lines.sums else None,
         )
-        once_each = [sql("LIST_DISTINCT(codes) AS codes"), *columns(["group_id", "head", *more])]
-        rows = workspace.store(select(gathered.step, once_each, gathered) if keyed else gathered)
+        if groups:
+            fewest = 0 if lines.sums else wanted.fewest(column("baskets"))  # any line's amounts count
+            gathered = gather_with(
+                query("sources/baskets/enough_lines", items=items, groups=groups, fewest=fewest)
+            )
+        else:
+            # Gathering counts the baskets. Until then, they are taken for at least the lines of the commonest item.
+            (guess,) = workspace.fetch_row(
+                inline("commonest", "SELECT COALESCE(MAX(lines), 0) FROM $t", t=items)
+            )
+            gathered = gather_with(items, fewest=wanted.fewest(guess))
+            if gathered.is_merged and gathered.baskets < guess:
+                gathered = gather_with(items, fewest=wanted.fewest(gathered.baskets))
+            groups, count = workspace.store(_one_group(gathered.baskets)), gathered.baskets
     amounts = None
     if lines.sums:
-        same_key = all_of(sql("b.$key = l.$key", key=key) for key in columns(lines.keys))
         amounts = workspace.store(
             query(
                 "sources/baskets/code_amounts",
-                baskets=rows,
-                same_key=same_key,
+                lines=fixed,
+                items=gathered.items,
+                matches=all_of([*same_group, _same("item", nullable=True)]),
+                baskets=gathered.rows,
+                same_key=all_of(sql("b.$key = l.$key", key=key) for key in columns(lines.keys)),
                 amounts=columns(lines.amounts),
-                **coded | {"matches": all_of([*same_group, _same("item", nullable=True)])},
             )
         )
-    workspace.drop(lines.source.relation, fixed)
-    sizes = workspace.store(query("sources/baskets/count_groups", baskets=rows, items=items, groups=groups))
-    if workspace.size(sizes) > MAX_GROUPS:
-        raise SqlmineError(f"`by` makes {workspace.size(sizes):,} groups; the limit is {MAX_GROUPS:,}.")
-    return Baskets(lines, items, rows, sizes, workspace.size(rows), reading, amounts)
+    return Baskets(lines, groups, items, gathered, count, reading, amounts)
+
+
+def _count_groups(workspace: Workspace, lines: Lines) -> tuple[Table, int]:
+    """It takes a pass of its own, but then the many items that are rare in their group need no code."""
+    by = {"keys": columns(lines.keys), "groups": columns(lines.groups)}
+    groups = workspace.store(query("sources/baskets/count_groups", rows=lines.keyed_rows, **by))
+    sizes = inline("sizes", "SELECT COUNT(*), COALESCE(SUM(baskets), 0) FROM $groups", groups=groups)
+    number, baskets = map(int, workspace.fetch_row(sizes))
+    if number > MAX_GROUPS:
+        raise SqlmineError(f"`by` makes {number:,} groups; the limit is {MAX_GROUPS:,}.")
+    return groups, baskets
+
+
+def _one_group(baskets: int) -> Query:
+    return inline(
+        "count_groups", "SELECT 1 AS group_id, CAST($baskets AS BIGINT) AS baskets", baskets=baskets
+    )
 
 
 def _same(name: str, nullable: bool) -> Sql:

@@ -79,6 +79,8 @@ class Lines:
     source: Source
     shape: str
     rows: Query
+    #: The `keys` and `groups` of each source row that is not skipped, without the work of listing its items.
+    keyed_rows: Query
     keys: list[str]
     by: list[Column]
     #: When a source row is skipped, by cause.
@@ -156,9 +158,9 @@ def open_lines(
         if shape == "list":
             is_item = sql("$item IS NOT NULL", item=comparable(cells[0].element, sql("x")))
             skips["no item"] = sql("COALESCE(ARRAY_LENGTH($kept), 0) = 0", kept=_kept(items, is_item))
-    return Lines(
-        opened, shape, rows, key_names, by, skips, keys, sums, shape == "wide" or len(layout.item) > 1
-    )
+    keyed_rows = query("sources/baskets/long_lines", item=None, is_skipped=any_of(skips.values()), **common)
+    has_named_items = shape == "wide" or len(layout.item) > 1
+    return Lines(opened, shape, rows, keyed_rows, key_names, by, skips, keys, sums, has_named_items)
 
 
 def _with_null(items: Sql, shape: str) -> Sql:
@@ -183,8 +185,11 @@ def _amount(workspace: Workspace, source: Source, of: Column) -> Sql:
         raise SqlmineError(
             f"`sums` names {of.name!r}, which holds {largest:g}. Amounts must be below {_LARGEST_AMOUNT:g}."
         )
-    places = _SURE_DIGITS - 1 - Decimal(largest or 1).adjusted()
-    return cast(as_double(of), f"DECIMAL(38, {min(max(places, 6), 22)})")
+    whole_digits = Decimal(largest or 1).adjusted() + 1
+    places = min(max(_SURE_DIGITS - whole_digits, 6), 22)
+    # Up to 18 digits fit a BIGINT, and add up several times as fast.
+    digits = 18 if max(whole_digits, 0) + places < 18 else 38
+    return cast(as_double(of), f"DECIMAL({digits}, {places})")
 
 
 def _shape(layout: BasketColumns, cells: list[Column]) -> str:

@@ -1,0 +1,120 @@
+"""Every way of counting gives what brute force gives. The baskets are made up, to reach each way in turn."""
+
+import random
+from collections import defaultdict
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sqlmine
+from sqlmine.association.counting import bitmaps, lengths, pairs, support
+from tests.support.baskets import LONG, brute_itemsets, frame, itemsets_of, lines
+from tests.support.faults import watching
+
+INTEGER_LINES = {"basket": "INT", "item": "INT"}
+
+
+def by_intersection(baskets, min_count, max_length=None):
+    """Long baskets have too many subsets to list."""
+    holders, found = defaultdict(set), {}
+    for number, item in lines(baskets):
+        holders[item].add(number)
+
+    def extend(prefix, options):
+        options = [(item, held) for item, held in options if len(held) >= min_count]
+        for position, (item, held) in enumerate(options):
+            found[(*prefix, item)] = len(held)
+            if len(prefix) + 1 != max_length:
+                extend((*prefix, item), [(other, held & theirs) for other, theirs in options[position + 1 :]])
+
+    extend((), sorted(holders.items()))
+    return found
+
+
+def random_baskets(seed, baskets, items, length):
+    """With repeats, and with the low items commoner."""
+    rng, weights = random.Random(seed), [1 / (item + 20) for item in range(items)]
+    return [rng.choices(range(items), weights, k=rng.randint(1, 2 * length)) for _ in range(baskets)]
+
+
+@contextmanager
+def steps():
+    seen = []
+    with watching(lambda record: seen.append(record.step)):
+        yield seen
+
+
+def test_long_baskets_are_counted_as_bitmaps(every_db):
+    rng = random.Random(1)
+    baskets = [[*rng.sample(range(100), 66), *range(100, 103 * (n % 2))] for n in range(150)]
+    source = every_db.create("lines", INTEGER_LINES, lines(baskets))
+    with steps() as seen, sqlmine.frequent_itemsets(source, con=every_db.con, **LONG, min_count=72) as found:
+        expected = by_intersection(baskets, 72)
+        assert itemsets_of(found) == expected
+    assert (100, 101, 102) in expected
+    assert "narrow_bitmaps" in seen and "count_buckets" not in seen
+
+
+def test_a_rare_item_that_is_repeated_is_no_sign_of_many_baskets(db):
+    baskets = [[0] * 500, *random_baskets(2, 40, 100, 4)]
+    source = db.create("lines", INTEGER_LINES, lines(baskets))
+    with sqlmine.frequent_itemsets(source, con=db.con, **LONG, min_support="2/41") as found:
+        assert itemsets_of(found) == brute_itemsets(baskets, 2)
+
+
+def test_a_refusal_comes_before_the_last_slab():
+    baskets = frame(random_baskets(3, 300, 3_000, 200))
+    with steps() as whole:
+        sqlmine.frequent_itemsets(baskets, **LONG, min_count=2, max_length=2)
+    with steps() as refused, pytest.raises(sqlmine.BudgetError, match="At size 2"):
+        sqlmine.frequent_itemsets(baskets, **LONG, min_count=2, max_itemsets=20_000)
+    assert refused.count("count_buckets") == 1 < whole.count("count_buckets")
+
+
+#: Sizes and costs that make a hundred small baskets take the roads of millions.
+PLANS = {
+    "exact slabs": [(pairs, "_COUNTERS", 1_500), (pairs, "_PAIR_COST", 10**9)],
+    "shared slabs": [(pairs, "_COUNTERS", 100), (pairs, "_SHARED_COUNTERS", 509), (pairs, "_PAIR_COST", -99)],
+    "giants": [(lengths, "_ORDINARY_ITEMS", 30), (pairs, "_COUNTERS", 3_000), (pairs, "_PAIR_COST", 10**9)],
+    "bitmaps": [(support, "_LONG", 0), (support, "_PAIR_COST", 10**9), (bitmaps, "_BLOCK_BITS", 20)],
+}
+
+
+@pytest.mark.parametrize("plan", PLANS)
+@settings(max_examples=12)
+@given(seed=st.integers(0, 999), shops=st.integers(1, 3), require=st.sampled_from([None, [0], [1, 2]]))
+def test_every_plan_in_groups_and_with_required_items(plan, seed, shops, require):
+    groups = [
+        [*random_baskets(seed + n, 90 * (n + 1), 90, 6), range(n, 88), range(3, 90)] for n in range(shops)
+    ]
+    rows = [(shop, *line) for shop, baskets in enumerate(groups) for line in lines(baskets)]
+    with pytest.MonkeyPatch.context() as patch:
+        for change in PLANS[plan]:
+            patch.setattr(*change)
+        found = sqlmine.frequent_itemsets(
+            pd.DataFrame(rows, columns=["shop", "basket", "item"]),
+            **LONG,
+            by="shop",
+            min_support="1/50",
+            min_count=4,
+            max_length=4,
+            require=require,
+        ).itemsets
+    expected = {
+        (shop, items, count)
+        for shop, baskets in enumerate(groups)
+        for items, count in by_intersection(baskets, max(4, -(-len(baskets) // 50)), 4).items()
+        if set(require or ()) <= set(items)
+    }
+    assert set(zip(found.shop, map(tuple, found["items"]), found["count"], strict=True)) == expected
+    assert len(found) == len(expected)
+
+
+def test_items_are_in_order_whatever_the_collation(duck):
+    duck.sql("SET default_collation = 'nocase'")
+    baskets = frame(["aBcD", "aBcD", "aBc", "aB", "a"])
+    with sqlmine.frequent_itemsets(baskets, con=duck.con, **LONG, min_count=2) as found:
+        assert max(itemsets_of(found), key=len) == ("B", "D", "a", "c")
