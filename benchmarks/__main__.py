@@ -1,8 +1,8 @@
-"""Run every benchmark. Words on the command line keep only the jobs whose names hold one of them."""
+"""Run every benchmark, or with --quick about ten minutes of them. See choice.py."""
 
 from benchmarks import classifiers, decisions, engines, features, itemsets, limits, rough
 
 if __name__ == "__main__":
-    for module in (itemsets, decisions, classifiers, rough, engines, features, limits):
-        print(f"\n## {module.__doc__}\n")
+    for module in (itemsets, decisions, engines, limits, features, rough, classifiers):
+        print(f"\n## {module.__doc__}")
         module.main()

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from benchmarks.harness import DATA
+from benchmarks.data import DATA
 
 
 def public(name, basket="tid", item="item"):
@@ -46,6 +46,20 @@ def blended(real, baskets, seed=1):
         SELECT DISTINCT new AS basket, item
         FROM picks JOIN lines USING (basket)
         WHERE (place < cut) = is_first
+        ORDER BY new, HASH(new, item)"""
+
+
+def pooled(real, baskets, fewest, most, seed=1):
+    """Made-up long baskets, such as a customer's year: each joins from `fewest` to `most` real ones at random."""
+    return f"""
+        WITH lines AS (SELECT DENSE_RANK() OVER (ORDER BY basket) - 1 AS basket, item FROM ({real})),
+        visits AS (
+            SELECT new, UNNEST(RANGE({fewest} + CAST(HASH(new || '/{seed}') % {most - fewest + 1} AS INT))) AS visit
+            FROM RANGE({baskets}) AS r(new)
+        )
+        SELECT DISTINCT new AS basket, item
+        FROM visits
+        JOIN lines ON basket = HASH(new || '/' || visit || '/{seed}') % (SELECT MAX(basket) + 1 FROM lines)
         ORDER BY new, HASH(new, item)"""
 
 

@@ -2,16 +2,22 @@
 
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
+from math import inf
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import duckdb
 
 import sqlmine
-from benchmarks.harness import DATA, chosen, header, ratio, row, stopwatch, summarise
+from benchmarks.choice import chosen
+from benchmarks.data import DATA
 from benchmarks.outside import Fit, python_peer, weka, write_arff
-from tests.support.faults import watching
+from benchmarks.tables import header, ratio, row, summarise
+from benchmarks.timing import Timing, stopwatch
+from sqlmine.engines.duckdb import DuckDB
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,9 @@ SPEED = [
     *(Job(table, "one_r", "OneR") for table in LARGE[:2]),
 ]
 #: Seconds before a peer is stopped.
-PATIENCE = 200
+PATIENCE = {"JRip": 200, "orange_cn2": 85}
+#: It learns rules by another method, so its time is shown with no ratio.
+UNLIKE = "PART"
 
 
 @contextmanager
@@ -57,60 +65,66 @@ def split(table):
 
 
 def ours(con, learner):
-    fit = getattr(sqlmine, learner)
-    seconds = stopwatch(lambda: fit("training", con=con, target="class", into="model"))
+    """Its timing, and its number of statements. They are counted without the log, which would slow it."""
+    fit, execute, statements = getattr(sqlmine, learner), DuckDB.execute, count()
+
+    def counting(engine, text):
+        next(statements)
+        return execute(engine, text)
+
+    with patch.object(DuckDB, "execute", counting):
+        seconds = stopwatch(lambda: fit("training", con=con, target="class", into="model"))
     model = sqlmine.load("model", con=con)
-    return Fit(seconds, 100 * model.evaluate("testing").accuracy, len(model.rules))
+    return Timing(seconds, answer=Fit(100 * model.evaluate("testing").accuracy, len(model.rules))), next(
+        statements
+    )
 
 
 def accuracy(jobs):
-    names = ["JRip", "OneR", "ripper", "one_r", "cn2", "c45_rules"]
-    header("Accuracy % (rules)", *names, "ripper, s")
-    fits = []
+    peers, learners, fits = ["JRip", "OneR"], ["ripper", "one_r", "cn2", "c45_rules"], []
+    header("Accuracy % (rules)", *peers, *learners, "ripper, s")
     for job in jobs:
         with split(job.table) as (con, folder):
-            fits.append(weka(folder, names[:2]) + [ours(con, learner) for learner in names[2:]])
-        row(job.table, *(_score(fit.accuracy, fit.rules) for fit in fits[-1]), fits[-1][2].seconds)
-    columns = zip(*fits, strict=True)
-    row(
-        "**Mean**",
-        *(_score(mean(f.accuracy for f in each), mean(f.rules for f in each)) for each in columns),
-        "",
-    )
+            timings = [*(weka(folder, name) for name in peers), *(ours(con, name)[0] for name in learners)]
+        fits.append([each.answer for each in timings])
+        row(job.table, *map(_score, fits[-1]), timings[len(peers)])
+    means = [all(each) and Fit(*map(mean, zip(*each, strict=True))) for each in zip(*fits, strict=True)]
+    if fits:
+        row("**Mean**", *map(_score, means), "")
 
 
-def _score(percent, rules):
-    return f"{percent:.1f} ({round(rules, 1):g})" if rules else f"{percent:.1f}"
+def _score(fit):
+    return f"{fit.accuracy:.1f}" + f" ({round(fit.rules, 1):g})" * bool(fit.rules) if fit else None
 
 
 def speed(jobs):
-    header(
-        "Learner",
-        "Table",
-        "Rows",
-        "Queries",
-        "Seconds",
-        "Accuracy % (rules)",
-        "Peer",
-        "Seconds",
-        "Accuracy % (rules)",
-        "Ratio",
-    )
-    against_jrip = []
+    fit = ("Seconds", "Accuracy % (rules)")
+    header("Learner", "Table", "Rows", "Queries", *fit, "Peer", *fit, "Ratio")
+    against_jrip = {}
     for job in jobs:
         with split(job.table) as (con, folder):
-            with watching((statements := []).append):
-                us = ours(con, job.learner)
+            (us, statements), patience = ours(con, job.learner), PATIENCE.get(job.peer, inf)
             ((rows,),) = con.sql("SELECT COUNT(*) FROM training").fetchall()
             if job.peer[0].isupper():
-                peer = next(iter(weka(folder, [job.peer], PATIENCE)), None)
+                peer = weka(folder, job.peer, patience)
             else:
                 peer = python_peer(
-                    job.peer, folder / "training.parquet", folder / "testing.parquet", patience=PATIENCE / 2
+                    job.peer, folder / "training.parquet", folder / "testing.parquet", patience=patience
                 )
-        theirs = (peer.seconds, _score(*peer[1:]), ratio(peer, us)) if peer else (None, None, None)
-        row(job.learner, job.table, rows, len(statements), us.seconds, _score(*us[1:]), job.peer, *theirs)
-        against_jrip += [ratio(peer, us)] if job.peer == "JRip" else []
+        times = None if job.peer == UNLIKE else ratio(peer, us)
+        row(
+            job.learner,
+            job.table,
+            rows,
+            statements,
+            us,
+            _score(us.answer),
+            job.peer,
+            peer,
+            _score(peer.answer),
+            times,
+        )
+        against_jrip |= {job.table: times} if job.peer == "JRip" else {}
     summarise("RIPPER against JRip", against_jrip)
 
 

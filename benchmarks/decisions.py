@@ -1,17 +1,18 @@
-"""Groups, rule generation, recommendations and sweeps, each beside what it must beat."""
+"""Groups, rules, sweeps, sums and recommendations, each beside a peer or a plainer run."""
 
 import gc
 from fractions import Fraction
-from math import ceil
+from math import ceil, inf
 
 import pyarrow as pa
 
 import sqlmine
 from benchmarks import native
 from benchmarks.baskets import journey, mixed, public
-from benchmarks.harness import Ratio, exported, fastest, header, is_chosen, measure, ratio, row, stopwatch
-from benchmarks.itemsets import loaded
-from tests.support.servers import spark_session
+from benchmarks.choice import is_chosen
+from benchmarks.data import exported, loaded
+from benchmarks.tables import header, ratio, row
+from benchmarks.timing import measure, race
 
 LONG = {"basket": "basket", "item": "item"}
 SHOPS = f"SELECT *, CAST(HASH(basket) % 300 AS INT) AS shop FROM ({mixed(public('retail'), 900_000, seed=3)})"
@@ -52,20 +53,22 @@ def loop_over_groups(path, algorithm, support):
     yield con.sql("SELECT COUNT(*), SUM(count) FROM peer").fetchall()[0]
 
 
+def beside(job, entries, patience=inf):
+    """Prints sqlmine, which is the first entry, beside the second. `job` is filled in with sqlmine's answer."""
+    (_, us), (name, other) = race(entries, patience=patience).items()
+    row(job.format(*us.answer), us, name, other, ratio(other, us))
+    return us, other
+
+
 def groups():
     with exported(SHOPS) as (path, _):
-        us = measure(call, path, "frequent_itemsets", "itemsets", {"by": "shop", "min_support": "0.005"})
+        ours = (call, path, "frequent_itemsets", "itemsets", {"by": "shop", "min_support": "0.005"})
         loops = [
-            measure(loop_over_groups, path, name, Fraction("0.005"), patience=60)
-            for name in ("eclat", "fpgrowth", "rusket")
+            (loop_over_groups, path, name, Fraction("0.005")) for name in ("rusket", "eclat", "fpgrowth")
         ]
-        assert all(each.answer == us.answer for each in loops if each)
-        job = f"300 groups, 9M lines, {us.answer[0]:,} itemsets"
-        row(job, us, "a loop over the faster native miner", fastest(loops), ratio(fastest(loops), us))
-        top = sqlmine.frequent_itemsets(path, **LONG, top=us.answer[0])
-        ((least,),) = top.rows("itemsets", names=("count",))[1][-1:]
-        whole = measure(call, path, "frequent_itemsets", "itemsets", {"min_count": least})
-        row(job, us, f"one ungrouped run with {whole.answer[0]:,}", whole, ratio(whole, us))
+        entries = {"sqlmine": [ours], "a loop over the faster native miner": loops}
+        us, loop = beside("300 groups, 9M lines, {:,} itemsets", entries, patience=60)
+    assert loop.fate or loop.answer == us.answer
 
 
 def native_rules(path, support, confidence):
@@ -98,16 +101,13 @@ def rules():
         ("groceries", 0.0005, 0.20001),
     ]:
         with exported(public(name)) as (path, _):
-            us = measure(
-                call,
-                path,
-                "association_rules",
-                "rules",
-                {"min_support": support, "min_confidence": confidence},
-            )
-            peer = measure(native_rules, path, support, confidence, patience=120)
-        assert not peer or peer.answer[0] == us.answer[0]
-        row(f"{us.answer[0]:,} rules from {name}", us, "rusket", peer, ratio(peer, us))
+            options = {"min_support": support, "min_confidence": confidence}
+            entries = {
+                "sqlmine": [(call, path, "association_rules", "rules", options)],
+                "rusket": [(native_rules, path, support, confidence)],
+            }
+            us, peer = beside(f"{{:,}} rules from {name}", entries, patience=120)
+        assert peer.fate or peer.answer[0] == us.answer[0]
 
 
 def sweep():
@@ -118,36 +118,44 @@ def sweep():
         "min_interest": [1.1, 1.5],
     }
     with exported(journey(item="product_type")) as (path, _):
-        us = measure(call, path, "sweep", "rules", settings)
-        once = measure(call, path, "association_rules", "rules", loosest)
-    row(f"A sweep of 20 settings, {us.answer[0]:,} rules", us, "its loosest run", once, ratio(once, us))
+        entries = {
+            "sqlmine": [(call, path, "sweep", "rules", settings)],
+            "its loosest run": [(call, path, "association_rules", "rules", loosest)],
+        }
+        beside("A sweep of 20 settings, {:,} rules", entries)
+
+
+def sums():
+    lines = journey("household_id * 100 + week", "product_type")
+    plain = {"min_support": 0.005, "min_confidence": 0.3}
+    with exported(f"SELECT *, HASH(basket, item) % 1000 / 100 AS paid FROM ({lines})") as (path, _):
+        entries = {
+            "sqlmine": [(call, path, "association_rules", "rules", {**plain, "sums": "paid"})],
+            "the same without": [(call, path, "association_rules", "rules", plain)],
+        }
+        beside("`sums` on 1.5M lines, {:,} rules", entries)
+
+
+def offers(history, path):
+    options = {"min_support": 0.001, "min_confidence": 0.01, "max_rhs": 1}
+    mined = sqlmine.association_rules(history, con=loaded(path), into="r", **LONG, **options)
+    yield lambda: mined.recommend("lines", into="offers")
+    yield mined.run.summary["rules"]
 
 
 def recommend():
-    from pyspark.ml.fpm import FPGrowth
-
-    options = {"min_support": 0.001, "min_confidence": 0.01}
+    """No peer ranks its offers."""
     with (
         exported(public("retail")) as (history, _),
         exported(mixed(public("retail"), 1_000_000, seed=4)) as (path, _),
     ):
-        mined = sqlmine.association_rules(history, con=loaded(path), into="r", **LONG, **options, max_rhs=1)
-        us = stopwatch(lambda: mined.recommend("lines", into="offers"))
-        with spark_session("local[2]", **{"spark.driver.memory": "8g"}) as spark:
-            gathered = (
-                "SELECT basket, COLLECT_SET(item) AS items FROM parquet.`{}` WHERE basket % {} = 0 GROUP BY 1"
-            )
-            model = FPGrowth(minSupport=0.001, minConfidence=0.01).fit(spark.sql(gathered.format(history, 1)))
-            assert model.associationRules.count() == mined.run.summary["rules"]
-            offers = model.transform(spark.sql(gathered.format(path, 10)).repartition(2))
-            theirs = stopwatch(lambda: offers.write.saveAsTable("offers"))
-    job = f"Recommend for a million baskets, {mined.run.summary['rules']:,} rules"
-    row(job, us, "Spark's transform on a tenth", theirs, Ratio(theirs / us))
+        us = measure(offers, history, path)
+    row(f"Recommend for a million baskets, {us.answer:,} rules", us, None, None, None)
 
 
 def main():
     header("Job", "sqlmine", "Beside", "Its time", "Ratio")
-    for job in (groups, rules, sweep, recommend):
+    for job in (groups, rules, sweep, sums, recommend):
         if is_chosen(job.__name__):
             job()
 

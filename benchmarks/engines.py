@@ -7,8 +7,11 @@ import duckdb
 
 import sqlmine
 from benchmarks.baskets import mixed, public
-from benchmarks.harness import Ratio, chosen, exported, header, row, stopwatch
+from benchmarks.choice import chosen
+from benchmarks.data import exported
 from benchmarks.itemsets import Job
+from benchmarks.tables import header, ratio, row
+from benchmarks.timing import RUNS, Timing, stopwatch
 from tests.support.servers import postgres_server, spark_session
 
 RETAIL, T10 = mixed(public("retail"), 500_000), mixed(public("T10I4D100K"), 500_000)
@@ -17,6 +20,7 @@ SPARK = [Job("Spark retail mix", RETAIL, "0.001"), Job("Spark T10I4D100K", publi
 
 # As a careful analyst would write it: only frequent items are paired, and only frequent pairs extended.
 SELF_JOIN = """
+    DROP TABLE IF EXISTS kept, pairs, held, triples;
     CREATE UNLOGGED TABLE kept AS
     SELECT basket, item FROM lines WHERE item IN (SELECT item FROM lines GROUP BY item HAVING COUNT(*) >= {least});
     ANALYZE kept;
@@ -37,7 +41,13 @@ SELF_JOIN = """
 
 def ours(con, job):
     options = {"basket": "basket", "item": "item", "min_support": job.support, "max_length": job.max_length}
-    return stopwatch(lambda: sqlmine.frequent_itemsets("lines", con=con, into="ours", **options))
+    sqlmine.frequent_itemsets("lines", con=con, into="ours", **options)
+
+
+def by_turns(runs, contenders):
+    """They share a server, and so this process. The best of each."""
+    rounds = [{name: stopwatch(run) for name, run in contenders.items()} for _ in range(runs)]
+    return {name: Timing(min(each[name] for each in rounds)) for name in contenders}
 
 
 def as_counts(rows, least_size=1):
@@ -50,7 +60,7 @@ def export_to_pyfim(con, least, max_length):
     baskets = [
         items for (items,) in con.execute("SELECT ARRAY_AGG(item) FROM lines GROUP BY basket", binary=True)
     ]
-    con.execute("CREATE TABLE exported (items INT[], count BIGINT)")
+    con.execute("DROP TABLE IF EXISTS exported; CREATE TABLE exported (items INT[], count BIGINT)")
     with con.cursor().copy("COPY exported FROM STDIN") as stream:
         for items, count in fim.eclat(baskets, supp=-least, zmax=max_length, report="a"):
             stream.write_row((sorted(items), count))
@@ -72,16 +82,19 @@ def on_postgres(job, path):
             con.execute("SELECT COUNT(DISTINCT basket) FROM lines").fetchone()[0] * Fraction(job.support)
         )
 
-        us = ours(con, job)
-        by_hand = stopwatch(lambda: con.execute(SELF_JOIN.format(least=least)))
-        pyfim = stopwatch(lambda: export_to_pyfim(con, least, job.max_length))
+        contenders = {
+            "sqlmine": lambda: ours(con, job),
+            "self-join": lambda: con.execute(SELF_JOIN.format(least=least)),
+            "export to pyfim": lambda: export_to_pyfim(con, least, job.max_length),
+        }
+        timings = by_turns(RUNS, contenders)
         found = con.execute("SELECT items, count FROM ours_itemsets").fetchall()
         joined = con.execute(
             "SELECT ARRAY[a, b], count FROM pairs UNION ALL SELECT ARRAY[a, b, c], count FROM triples"
         )
         assert as_counts(found, 2) == as_counts(joined)
         assert as_counts(found) == as_counts(con.execute("TABLE exported"))
-        return us, {"self-join": by_hand, "export to pyfim": pyfim}
+        return timings
 
 
 def on_spark(job, path):
@@ -99,10 +112,12 @@ def on_spark(job, path):
         # Both warm the JVM up on an easy job first.
         mllib(0.5)
         ours(spark, Job("", "", "0.5"))
-        us, theirs = ours(spark, job), stopwatch(lambda: mllib(float(job.support)))
+        timings = by_turns(
+            1, {"sqlmine": lambda: ours(spark, job), "MLlib FPGrowth": lambda: mllib(float(job.support))}
+        )
         found = spark.sql("SELECT items, count FROM ours_itemsets").collect()
         assert as_counts(found) == as_counts(spark.table("peer").collect())
-        return us, {"MLlib FPGrowth": theirs}
+        return timings
 
 
 def main():
@@ -110,9 +125,9 @@ def main():
     for jobs, run in ((POSTGRES, on_postgres), (SPARK, on_spark)):
         for job in chosen(jobs):
             with exported(job.lines) as (path, lines):
-                us, peers = run(job, path)
-            for name, seconds in peers.items():
-                row(job.name, job.support, lines, us, name, seconds, Ratio(seconds / us))
+                (_, us), *peers = run(job, path).items()
+            for name, theirs in peers:
+                row(job.name, job.support, lines, us, name, theirs, ratio(theirs, us))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,10 @@ import duckdb
 
 import sqlmine
 from benchmarks.baskets import journey, public
-from benchmarks.harness import DATA, chosen, header, measure, row
+from benchmarks.choice import chosen
+from benchmarks.data import DATA
+from benchmarks.tables import header, row
+from benchmarks.timing import measure
 
 SIZES = {
     "small": {"lines": public("groceries"), "t": f"FROM '{DATA}/tables/hypothyroid.parquet'"},
@@ -145,7 +148,7 @@ def main():
                 for folder in folders.values()
                 for way in (in_python, on_the_command_line)
             ]
-            row(job.name, *timings, timings[-1] and timings[-1].answer)
+            row(job.name, *timings, timings[-1].answer)
         Path(name, "nine.txt").write_text("A,B,E\nA,B,D\nB,C\nB,D\nA,C\nB,C\nA,C\nA,B,C,E\nA,B,C\n")
         for line in ("--help", "rules nine.txt --shape ragged --min-count 2"):
             row(f"`sqlmine {line}`", None, measure(command, name, line.split()), None, None, None)

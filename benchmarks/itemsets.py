@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-
-import duckdb
+from itertools import chain, repeat
 
 import sqlmine
 from benchmarks import native
-from benchmarks.baskets import as_text, blended, catalogue, journey, mixed, public
-from benchmarks.harness import chosen, exported, fastest, header, measure, ratio, row, summarise
+from benchmarks.baskets import as_text, blended, catalogue, journey, mixed, pooled, public
+from benchmarks.choice import IS_QUICK, chosen
+from benchmarks.data import exported, loaded
+from benchmarks.tables import header, ratio, row, summarise
+from benchmarks.timing import fastest, race
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Job:
     lines: str
     support: str
     max_length: int | None = None
+    #: For sqlmine alone.
+    memory_limit: str | None = None
 
 
 ONLINE_RETAIL = public("online-retail-lines", "InvoiceNo", "StockCode")
@@ -40,6 +44,15 @@ SMALL = [
     Job("small mushroom", public("mushroom"), "0.1"),
     Job("small connect", public("connect"), "0.8"),
 ]
+HOUSEHOLDS, YEARS = journey("household_id"), pooled(public("retail"), 10_000, 14, 140)
+LONG = [
+    Job("long households, pairs", HOUSEHOLDS, "0.01", 2, "1GB"),
+    Job("long households", HOUSEHOLDS, "0.05", None, "1GB"),
+    Job("long households by product type, triples", journey("household_id", "product_type"), "0.2", 3, "1GB"),
+    Job("long retail pool, triples", YEARS, "0.2", 3, "1GB"),
+    Job("long T10I4 pool, pairs", pooled(public("T10I4D100K"), 20_000, 12, 40), "0.02", 2, "1GB"),
+]
+#: Each peer's ways, the likely quickest first.
 PEERS = {
     "pyfim": [(native.pyfim, "eclat"), (native.pyfim, "fpgrowth"), (native.pyfim, "apriori")],
     "rusket": [(native.rusket, "fpgrowth"), (native.rusket, "eclat")],
@@ -50,24 +63,20 @@ PEERS = {
     ],
     "mlxtend": [(native.mlxtend, "fpgrowth")],
 }
-
-
-def loaded(path):
-    con = duckdb.connect()
-    con.execute(f"SET enable_progress_bar = false; CREATE TABLE lines AS FROM '{path}'").fetchall()
-    return con
+#: Seconds before a peer is stopped.
+PATIENCE = 15
 
 
 def fingerprint(con, table):
-    """pyfim leaves out a lone item that is in every basket, so the comparison does too."""
+    """pyfim leaves out some itemsets that are in every basket, so the comparison leaves out all."""
     return con.sql(f"""
         SELECT COUNT(*), BIT_XOR(HASH(CAST(items AS TEXT) || count)) FROM {table}
-        WHERE LEN(items) > 1 OR count < (SELECT COUNT(DISTINCT basket) FROM lines)
+        WHERE count < (SELECT COUNT(DISTINCT basket) FROM lines)
     """).fetchall()[0]
 
 
 def ours(path, job):
-    con = loaded(path)
+    con = loaded(path, **{"memory_limit": job.memory_limit} if job.memory_limit else {})
     options = {"basket": "basket", "item": "item", "min_support": job.support, "max_length": job.max_length}
     mine = sqlmine.frequent_itemsets
     yield lambda: mine("lines", con=con, into="ours", **options)
@@ -80,46 +89,46 @@ def peer(path, job, route, algorithm):
     yield fingerprint(con, "peer")
 
 
-def floor(path):
-    con = loaded(path)
-    yield lambda: con.execute(
-        "CREATE OR REPLACE TABLE b AS SELECT LIST(item) FROM lines GROUP BY basket"
-    ).fetchall()
-
-
-def best_of_peer(path, job, name, us):
-    """The peer's quickest algorithm. One that is clearly behind is stopped."""
-    patience, timings = 20 if name == "mlxtend" else 3 + 6 * us.seconds, []
-    for route, algorithm in PEERS[name]:
-        timing = measure(peer, path, job, route, algorithm, patience=patience)
-        assert not timing or timing.answer == us.answer, (
-            f"{job.name}: {name} {algorithm} gives another answer"
-        )
-        patience = min(patience, 0.3 + 1.1 * timing.seconds) if timing else patience
-        timings.append(timing)
-    return fastest(timings)
-
-
-def compare(jobs, third):
+def compare(jobs, *others):
+    """Beside the two tuned peers, and then beside any others."""
+    tuned, doubtful, ratios = {}, [], {name: {} for name in others}
     header(
-        "Job", "Support", "Lines", "Itemsets", "Floor", "sqlmine", "pyfim", "rusket", "Ratio", third, "Ratio"
+        "Job",
+        "Support",
+        "Lines",
+        "Itemsets",
+        "sqlmine",
+        "pyfim",
+        "rusket",
+        "Ratio",
+        *chain(*zip(others, repeat("Ratio"))),
     )
-    tuned, others = [], []
     for job in jobs:
         with exported(job.lines) as (path, lines):
-            us = measure(ours, path, job)
-            *natives, other = (best_of_peer(path, job, name, us) for name in ("pyfim", "rusket", third))
-            tuned.append(ratio(fastest(natives), us))
-            others.append(ratio(other, us))
-            facts = (job.name, job.support, lines, us.answer[0], measure(floor, path))
-            row(*facts, us, *natives, tuned[-1], other, others[-1])
-    summarise("Against the faster of pyfim and rusket", tuned)
-    summarise(f"Against {third}", others)
+            peers = {
+                name: [(peer, path, job, *way) for way in PEERS[name]]
+                for name in ("pyfim", "rusket", *others)
+            }
+            timings = race({"sqlmine": [(ours, path, job)], **peers}, patience=PATIENCE)
+        us, natives = timings["sqlmine"], [timings["pyfim"], timings["rusket"]]
+        assert all(each.fate or each.answer == us.answer for each in timings.values()), (
+            f"{job.name}: {timings}"
+        )
+        tuned[job.name] = ratio(fastest(natives), us)
+        doubtful += [job.name] * any(each.fate for each in natives)
+        for name in others:
+            ratios[name][job.name] = ratio(timings[name], us)
+        rest = chain(*((timings[name], ratios[name][job.name]) for name in others))
+        row(job.name, job.support, lines, us.answer[0], us, *natives, tuned[job.name], *rest)
+    summarise("Against the faster of pyfim and rusket", tuned, doubtful)
+    for name in others:
+        summarise(f"Against {name}", ratios[name])
 
 
 def main():
-    compare(chosen(LARGE), "plain export")
-    compare(chosen(SMALL), "mlxtend")
+    compare(chosen(LARGE), *["plain export"] * (not IS_QUICK))
+    compare(chosen(LONG))
+    compare(chosen(SMALL), *["mlxtend"] * (not IS_QUICK))
 
 
 if __name__ == "__main__":

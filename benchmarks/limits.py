@@ -10,9 +10,12 @@ from pathlib import Path
 import duckdb
 
 import sqlmine
-from benchmarks.baskets import as_text, catalogue, mixed, public
-from benchmarks.harness import chosen, exported, header, is_chosen, measure, row, stopwatch
+from benchmarks.baskets import as_text, catalogue, journey, mixed, public
+from benchmarks.choice import chosen, is_chosen
+from benchmarks.data import exported
 from benchmarks.rough import planted
+from benchmarks.tables import header, row
+from benchmarks.timing import measure, stopwatch
 from tests.engines.test_faults import ENDLESS, running_command
 from tests.support.servers import connect_server_settings, free_port, postgres_server, spark_session
 
@@ -80,7 +83,20 @@ def shapes(scale):
     ]
 
 
+HOUSEHOLDS = journey("household_id")
+PAIRS = Job(
+    "Complete Journey by household, pairs",
+    HOUSEHOLDS,
+    {**LONG, "min_support": 0.01, "max_length": 2},
+    "frequent_itemsets",
+)
 REFUSED = [
+    Job(
+        "Complete Journey by household, any length",
+        HOUSEHOLDS,
+        {**LONG, "min_support": 0.01},
+        "frequent_itemsets",
+    ),
     Job("3 baskets of the same 45 items", copies(3, 45), LONG),
     Job("30 copies of a 50-item basket", copies(30, 50), LONG),
     Job("3 baskets of the same 50,000 items", copies(3, 50_000), LONG),
@@ -136,12 +152,13 @@ def interrupts():
 
 def main():
     header("Job, with memory_limit = 1GB", "Rows", "Seconds", "Process MB", "Python heap MB", "Outcome")
-    for job in chosen([*(job for pair in zip(shapes(1), shapes(10), strict=True) for job in pair), *REFUSED]):
+    for job in chosen(
+        [*(job for pair in zip(shapes(1), shapes(10), strict=True) for job in pair), PAIRS, *REFUSED]
+    ):
         with exported(job.rows) as (path, rows):
-            if timing := measure(under_one_gigabyte, path, job, runs=1, patience=90):
-                row(job.name, rows, timing, round(timing.megabytes), timing.answer[1], timing.answer[0])
-            else:
-                row(job.name, rows, None, None, None, "failed")
+            timing = measure(under_one_gigabyte, path, job, runs=1, patience=90)
+        outcome, heap = timing.answer or (None, None)
+        row(job.name, rows, timing, timing.megabytes and round(timing.megabytes), heap, outcome)
     if is_chosen("Ctrl-C"):
         interrupts()
 

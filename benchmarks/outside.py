@@ -2,37 +2,49 @@
 
 import os
 import subprocess
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.timing import Timing
+
 HERE = Path(__file__).parent
+#: Seconds that a peer gets for starting and loading, beyond its patience.
+_TO_START = 15
 
 
 class Fit(NamedTuple):
-    seconds: float
+    """The answer in a learner's `Timing`."""
+
     accuracy: float
     rules: float
 
 
-def weka(folder, learners, patience=None):
-    java = ["java", "-Xmx12g", "-cp", "/usr/share/java/weka.jar", HERE / "Weka.java"]
-    return _run([*java, folder / "training.arff", folder / "testing.arff", *learners], patience)
+def weka(folder, learner, patience=inf):
+    jar = Path("/usr/share/java/weka.jar")
+    files = [folder / "training.arff", folder / "testing.arff"]
+    return _run(
+        jar.exists() and ["java", "-Xmx12g", "-cp", jar, HERE / "Weka.java", *files, learner], patience
+    )
 
 
-def python_peer(name, *paths, patience=None):
+def python_peer(name, *paths, patience=inf):
     python = os.environ.get("SQLMINE_PEERS")
-    return python and next(iter(_run([python, HERE / "python_peers.py", name, *paths], patience)), None)
+    return _run(python and [python, HERE / "python_peers.py", name, *paths], patience)
 
 
 def _run(command, patience):
-    """Nothing, if it outlasts `patience` seconds."""
+    if not command:
+        return Timing(fate="absent")
     try:
-        printed = subprocess.run(
-            command, check=True, stdout=subprocess.PIPE, text=True, timeout=patience
-        ).stdout
+        limit = patience + _TO_START if patience < inf else None
+        done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=limit)
     except subprocess.TimeoutExpired:
-        return []
-    return [Fit(*map(float, line.split())) for line in printed.splitlines()]
+        return Timing(patience, fate="stopped")
+    except subprocess.CalledProcessError:
+        return Timing(fate="crashed")
+    seconds, *answer = map(float, done.stdout.split())
+    return Timing(seconds, answer=Fit(*answer))
 
 
 def write_arff(con, table, everything, path):

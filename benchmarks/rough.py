@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-import duckdb
-
 import sqlmine
-from benchmarks.harness import DATA, chosen, exported, header, measure, ratio, row, summarise
+from benchmarks.choice import chosen
+from benchmarks.data import DATA, exported, loaded
 from benchmarks.outside import python_peer
+from benchmarks.tables import header, row
+from benchmarks.timing import measure
 
 
 @dataclass(frozen=True)
@@ -35,24 +36,21 @@ LARGE = [Job(f"reducts planted {rows:,}", planted(rows)) for rows in (100_000, 1
 
 
 def ours(path):
-    con = duckdb.connect()
-    con.execute(f"SET enable_progress_bar = false; CREATE TABLE t AS FROM '{path}'").fetchall()
+    con = loaded(path, "t")
     mine = sqlmine.reducts
     yield lambda: mine("t", con=con, target="class", into="r")
     yield {frozenset(names) for (names,) in con.sql("SELECT attributes FROM r_reducts").fetchall()}
 
 
 def main():
-    header("Job", "Rows", "Reducts", "sqlmine", "Peak MB", "HyFD", "Ratio")
-    ratios = []
+    """HyFD finds every functional dependency, which is more work, so there is no ratio. Both get one run."""
+    header("Job", "Rows", "Reducts", "sqlmine", "Peak MB", "HyFD")
     for job in chosen([*PUBLIC, *LARGE]):
         with exported(job.rows) as (path, rows):
-            us = measure(ours, path)
+            us = measure(ours, path, runs=1)
             peer = python_peer("desbordante_hyfd", path, patience=120) if job in PUBLIC else None
         assert job in PUBLIC or us.answer == PLANTED
-        ratios.append(ratio(peer, us))
-        row(job.name, rows, len(us.answer), us, round(us.megabytes), peer and peer.seconds, ratios[-1])
-    summarise("Against HyFD", ratios)
+        row(job.name, rows, len(us.answer), us, round(us.megabytes), peer)
 
 
 if __name__ == "__main__":
