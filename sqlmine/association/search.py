@@ -86,9 +86,10 @@ class Search:
         return TWO_COUNTS if self.required and not self.trace else ONE_COUNT
 
     @property
-    def weight(self) -> Sql:
-        """What a basket of the items `i` adds to a count."""
-        return self.packing.weight(sql("(BIT_OR(i.marks) & $all) = $all", all=self.required))
+    def weight(self) -> Sql | None:
+        """What a basket of the items `i` adds to a count, unless that is always 1."""
+        is_marked = sql("(BIT_OR(i.marks) & $all) = $all", all=self.required)
+        return TWO_COUNTS.weight(is_marked) if self.packing is TWO_COUNTS else None
 
     def fewest_lines(self, baskets: object) -> Sql | int:
         """An item with fewer, among so many baskets, is of no interest."""

@@ -15,7 +15,7 @@ An itemset in five baskets, two of them marked, reaches a threshold of two but n
 
 from dataclasses import dataclass
 
-from sqlmine.engines.expressions import case, constant
+from sqlmine.engines.expressions import case
 from sqlmine.engines.queries import Sql, sql
 
 
@@ -30,7 +30,7 @@ class Counts:
 
     def weight(self, is_marked: Sql) -> Sql:
         """What a basket adds to a sum."""
-        return constant(1) if self.unit == 1 else case([(is_marked, self.marked_weight)], 1)
+        return case([(is_marked, self.marked_weight)], 1)
 
     def of_all_baskets(self, total: Sql) -> Sql:
         return total if self.unit == 1 else sql("$total % $unit", total=total, unit=self.unit)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.association.counting import bitmaps, lengths, pairs, support
+from sqlmine.association.counting import bitmaps, lengths, slabs, support
 from tests.support.baskets import LONG, brute_itemsets, frame, itemsets_of, lines
 from tests.support.faults import watching
 
@@ -75,23 +75,25 @@ def test_a_refusal_comes_before_the_last_slab():
 
 
 #: Sizes and costs that make a hundred small baskets take the roads of millions.
+EXACT_SLABS = [(slabs, "_COUNTERS", 1_500), (slabs, "_PAIR_COST", 10**9), (slabs, "_HASH_COST", 10**9)]
 PLANS = {
-    "exact slabs": [(pairs, "_COUNTERS", 1_500), (pairs, "_PAIR_COST", 10**9)],
-    "shared slabs": [(pairs, "_COUNTERS", 100), (pairs, "_SHARED_COUNTERS", 509), (pairs, "_PAIR_COST", -99)],
-    "giants": [(lengths, "_ORDINARY_ITEMS", 30), (pairs, "_COUNTERS", 3_000), (pairs, "_PAIR_COST", 10**9)],
+    "one hash table": [(slabs, "_HASH_COST", 0)],
+    "exact slabs": EXACT_SLABS,
+    "shared slabs": [(slabs, "_SHARED_COUNTERS", 509), (slabs, "_PAIR_COST", -999)],
+    "giants": [(lengths, "_ORDINARY_ITEMS", 30), *EXACT_SLABS],
     "bitmaps": [(support, "_LONG", 0), (support, "_PAIR_COST", 10**9), (bitmaps, "_BLOCK_BITS", 20)],
 }
+#: A step that shows that the plan was taken.
+SIGNS = {"shared slabs": "recount_pairs", "giants": "place_baskets", "bitmaps": "place_baskets"}
 
 
 @pytest.mark.parametrize("plan", PLANS)
 @settings(max_examples=12)
 @given(seed=st.integers(0, 999), shops=st.integers(1, 3), require=st.sampled_from([None, [0], [1, 2]]))
 def test_every_plan_in_groups_and_with_required_items(plan, seed, shops, require):
-    groups = [
-        [*random_baskets(seed + n, 90 * (n + 1), 90, 6), range(n, 88), range(3, 90)] for n in range(shops)
-    ]
+    groups = [[*random_baskets(seed + n, 200 + 40 * n, 90, 3), range(n, 90)] for n in range(shops)]
     rows = [(shop, *line) for shop, baskets in enumerate(groups) for line in lines(baskets)]
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, steps() as seen:
         for change in PLANS[plan]:
             patch.setattr(*change)
         found = sqlmine.frequent_itemsets(
@@ -111,6 +113,7 @@ def test_every_plan_in_groups_and_with_required_items(plan, seed, shops, require
     }
     assert set(zip(found.shop, map(tuple, found["items"]), found["count"], strict=True)) == expected
     assert len(found) == len(expected)
+    assert require or SIGNS.get(plan, "count_buckets") in seen
 
 
 def test_items_are_in_order_whatever_the_collation(duck):

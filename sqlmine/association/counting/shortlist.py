@@ -1,4 +1,4 @@
-"""Level 1: count the items, and then cut the baskets down to those that can still matter."""
+"""The baskets, cut down to the items that can still matter."""
 
 from __future__ import annotations
 
@@ -9,11 +9,8 @@ from sqlmine.association.counting.lengths import Lengths
 from sqlmine.association.search import Search
 from sqlmine.engines.expressions import column
 from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql, where
-from sqlmine.engines.types import schema
 from sqlmine.engines.workspace import Workspace
-from sqlmine.packings.two_counts import TWO_COUNTS
 from sqlmine.packings.words import WORD_BITS
-from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.gathering import Gathered, gather
 
 # The baskets are cut down if less than this share of them is wanted: for listing pairs, and for making masks.
@@ -49,7 +46,12 @@ class Shortlist:
     @property
     def total(self) -> Sql:
         """What adds up the baskets."""
-        return sql("SUM(weight)" if _is_weighted(self.gathered, self.search) else "COUNT(*)")
+        return sql("SUM(weight)" if self.gathered.is_weighted else "COUNT(*)")
+
+    @property
+    def least_ordinary_count(self) -> int:
+        """A pair with less in the ordinary baskets cannot be frequent in any group."""
+        return self.extent.least_count - self.lengths.giants_weight
 
     @property
     def baskets(self) -> Query:
@@ -71,31 +73,6 @@ class Shortlist:
         if 0 < Extent.of(self.workspace, used).lines < _WORTH_KEEPING_FOR_MASKS * self.extent.lines:
             return shortlisted(self.workspace, self.gathered, self.workspace.store(used), self.search)
         return self
-
-
-def count_items(workspace: Workspace, baskets: Baskets, search: Search) -> Query:
-    return query(
-        "association/counting/count_items",
-        counts=_count_codes(workspace, baskets.gathered, search),
-        items=baskets.gathered.items,
-        groups=baskets.groups,
-        settled=search.settled
-        or workspace.values("settled", schema(group_id="INT", settled_count="BIGINT"), []),
-        least_count=search.threshold.least_count(column("baskets", "g")),
-        unit=search.packing.unit,
-    )
-
-
-def _count_codes(workspace: Workspace, gathered: Gathered, search: Search) -> Query:
-    """If the lists hold every line, none was a repeat, and an item's lines are its count."""
-    listed = inline("listed", "SELECT SUM(ARRAY_LENGTH(codes)) FROM $baskets", baskets=gathered.rows)
-    if not _is_weighted(gathered, search) and workspace.fetch_row(listed)[0] == gathered.lines:
-        return inline("count_codes", "SELECT code, lines AS count FROM $items", items=gathered.items)
-    return query("association/counting/count_codes", baskets=workspace.spread(gathered.rows))
-
-
-def _is_weighted(gathered: Gathered, search: Search) -> bool:
-    return gathered.is_merged or search.packing is TWO_COUNTS
 
 
 def shortlisted(workspace: Workspace, gathered: Gathered, items: Table, search: Search) -> Shortlist:
@@ -121,5 +98,5 @@ def _gathered_again(workspace: Workspace, gathered: Gathered, items: Table) -> G
         inline("items", kept, items=items),
         matches=sql("i.old_code = l.code"),
         key=[column("row_id", "l")],
-        weight=sql("MAX(l.weight)"),
+        weight=sql("MAX(l.weight)") if gathered.is_weighted else None,
     )

@@ -12,8 +12,9 @@ from functools import cached_property
 
 from sqlmine.association.counting.bitmaps import Bitmaps
 from sqlmine.association.counting.masks import Masks, project
-from sqlmine.association.counting.pairs import Slab, count_slab, slabs, too_many_pairs
+from sqlmine.association.counting.pairs import count_slab, too_many_pairs
 from sqlmine.association.counting.shortlist import Shortlist
+from sqlmine.association.counting.slabs import Slab, slabs
 from sqlmine.association.search import OverBudget
 from sqlmine.engines.queries import Query, Relation, Table, query, union_all
 from sqlmine.packings.words import WORD_BITS
@@ -47,11 +48,7 @@ class Support:
         workspace, search = self.shortlist.workspace, self.shortlist.search
         if excess := too_many_pairs(self.shortlist):
             return excess
-        if (
-            self._is_long
-            and candidates <= search.max_candidates
-            and self._prefers_bitmaps(candidates, masks=0)
-        ):
+        if self._is_long and candidates <= search.max_candidates and self._bitmaps_pay(candidates, masks=0):
             return self._unrelated(self._bitmaps.count_support(joined))
         first, *others = slabs(self.shortlist)
         found, room = [self._count_slab(first)], search.max_itemsets
@@ -72,7 +69,7 @@ class Support:
         shortlist = self.shortlist
         # A prefix has at least this many baskets, and long ones seldom share a mask.
         masks = shortlist.extent.most_count // shortlist.search.packing.unit
-        if self._is_long and self._prefers_bitmaps(shortlist.workspace.size(triples), masks):
+        if self._is_long and self._bitmaps_pay(shortlist.workspace.size(triples), masks):
             return Counter(shortlist.items, [self._bitmaps])
         shorter = Support(shortlist.for_triples(triples, pairs))
         return Counter(shortlist.items, [project(shorter.shortlist, triples, pairs), *shorter._giants])
@@ -83,8 +80,8 @@ class Support:
         lengths = self.shortlist.lengths
         return 2 * lengths.pairs > _LONG * lengths.lines and not self.shortlist.gathered.is_merged
 
-    def _prefers_bitmaps(self, candidates: int, masks: int) -> bool:
-        """To a pass over the baskets' pairs, and a test of so many masks for each candidate."""
+    def _bitmaps_pay(self, candidates: int, masks: int) -> bool:
+        """Beside a pass over the baskets' pairs, and a test of so many masks for each candidate."""
         bitmaps = candidates * (self.shortlist.extent.most_baskets / WORD_BITS + _CANDIDATE_COST)
         return bitmaps < _PAIR_COST * self.shortlist.lengths.pairs + _MASK_COST * masks * candidates
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlmine.association.counting.shortlist import count_items, shortlisted
+from sqlmine.association.counting.items import count_items
+from sqlmine.association.counting.shortlist import shortlisted
 from sqlmine.association.counting.support import Support
 from sqlmine.association.itemsets.members import members, with_item
 from sqlmine.association.search import OverBudget, Search

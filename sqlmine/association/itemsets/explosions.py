@@ -9,7 +9,7 @@ from dataclasses import replace
 from math import comb
 from typing import NamedTuple
 
-from sqlmine.association.counting.shortlist import count_items
+from sqlmine.association.counting.items import count_items
 from sqlmine.association.search import RuleSearch, Search, splits
 from sqlmine.engines.queries import Query, inline, query
 from sqlmine.engines.workspace import Workspace

@@ -1,11 +1,11 @@
 """Lines as coded baskets: the last place where the miner meets the user's keys."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sqlmine.engines.expressions import all_of, cast, column, columns, named
-from sqlmine.engines.queries import Query, Sql, Table, inline, query, sql
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted
 from sqlmine.progress import log
@@ -58,68 +58,73 @@ class Wanted:
     marks: Sql | None = None
     #: Given its group's number of baskets, the lines that an item needs. Others may be left out.
     fewest: Callable[[object], Sql | int] = lambda baskets: 0
-    #: Worked out from a basket's items `i`.
-    weight: Sql | int = 1
+    #: A basket's weight, from its items `i`, if that is not 1.
+    weight: Sql | None = None
 
 
 def gather_baskets(workspace: Workspace, lines: Lines, wanted: Wanted, *, keyed: bool = False) -> Baskets:
     """If `keyed`, a basket has its key and an id."""
     log.info("Gathering the baskets")
-    same_group = [_same(name, nullable=True) for name in lines.groups]
-    carried = {**{name: column(name, "l") for name in lines.keys}, "basket_id": sql("ROW_KEY()")}
     with workspace.snapshot():
         reading = lines.source.count_rows(workspace, lines.skips)
         # Stored if they are read again later, when the source may have changed.
-        fixed = workspace.store(lines.rows) if lines.sums else lines.rows
-        groups, count = _count_groups(workspace, lines) if lines.by else (None, 0)
-        items = workspace.store(
-            query(
-                "sources/baskets/count_lines",
-                lines=fixed,
-                by=columns(lines.groups),
-                groups=groups or _one_group(0),
-                same_group=all_of(same_group),
-                is_usable=wanted.is_usable,
-                marks=cast(0, "INT") if wanted.marks is None else wanted.marks,
-            )
-        )
-        gather_with = partial(
+        fixed = replace(lines, rows=workspace.stored(lines.rows)) if lines.sums else lines
+        carried = {**{name: column(name, "l") for name in lines.keys}, "basket_id": sql("ROW_KEY()")}
+        gather_items = partial(
             gather,
             workspace,
-            fixed,
-            matches=all_of([*same_group, _same("item", lines.has_empty_baskets)]),
+            fixed.rows,
+            matches=_matches(lines, nullable=lines.has_empty_baskets),
             key=columns(lines.keys, "l"),
             weight=wanted.weight,
             carried=carried if keyed or lines.sums else None,
         )
-        if groups:
+        if lines.by:
+            groups, count = _count_groups(workspace, lines)
+            items = _count_lines(workspace, fixed, groups, wanted)
             fewest = 0 if lines.sums else wanted.fewest(column("baskets"))  # any line's amounts count
-            gathered = gather_with(
-                query("sources/baskets/enough_lines", items=items, groups=groups, fewest=fewest)
-            )
+            enough = query("sources/baskets/enough_lines", items=items, groups=groups, fewest=fewest)
+            gathered = gather_items(enough)
         else:
-            # Gathering counts the baskets. Until then, they are taken for at least the lines of the commonest item.
-            (guess,) = workspace.fetch_row(
-                inline("commonest", "SELECT COALESCE(MAX(lines), 0) FROM $t", t=items)
-            )
-            gathered = gather_with(items, fewest=wanted.fewest(guess))
+            items = _count_lines(workspace, fixed, _one_group(0), wanted)
+            # Only gathering counts the baskets. Unless lines repeat, no item has more lines than that.
+            commonest = inline("commonest", "SELECT COALESCE(MAX(lines), 0) FROM $t", t=items)
+            (guess,) = workspace.fetch_row(commonest)
+            gathered = gather_items(items, fewest=wanted.fewest(guess))
             if gathered.is_merged and gathered.baskets < guess:
-                gathered = gather_with(items, fewest=wanted.fewest(gathered.baskets))
+                gathered = gather_items(items, fewest=wanted.fewest(gathered.baskets))
             groups, count = workspace.store(_one_group(gathered.baskets)), gathered.baskets
-    amounts = None
-    if lines.sums:
-        amounts = workspace.store(
-            query(
-                "sources/baskets/code_amounts",
-                lines=fixed,
-                items=gathered.items,
-                matches=all_of([*same_group, _same("item", nullable=True)]),
-                baskets=gathered.rows,
-                same_key=all_of(sql("b.$key = l.$key", key=key) for key in columns(lines.keys)),
-                amounts=columns(lines.amounts),
-            )
-        )
+    amounts = _code_amounts(workspace, fixed, gathered) if lines.sums else None
     return Baskets(lines, groups, items, gathered, count, reading, amounts)
+
+
+def _count_lines(workspace: Workspace, lines: Lines, groups: Relation, wanted: Wanted) -> Table:
+    items = query(
+        "sources/baskets/count_lines",
+        lines=lines.rows,
+        by=columns(lines.groups),
+        groups=groups,
+        same_group=_same_group(lines),
+        is_usable=wanted.is_usable,
+        marks=wanted.marks or cast(0, "INT"),
+    )
+    return workspace.store(items)
+
+
+def _code_amounts(workspace: Workspace, lines: Lines, gathered: Gathered) -> Table:
+    """The stored lines are dropped."""
+    coded = query(
+        "sources/baskets/code_amounts",
+        lines=lines.rows,
+        items=gathered.items,
+        matches=_matches(lines, nullable=True),
+        baskets=gathered.rows,
+        same_key=all_of(sql("b.$key = l.$key", key=key) for key in columns(lines.keys)),
+        amounts=columns(lines.amounts),
+    )
+    amounts = workspace.store(coded)
+    workspace.drop(lines.rows)
+    return amounts
 
 
 def _count_groups(workspace: Workspace, lines: Lines) -> tuple[Table, int]:
@@ -137,6 +142,15 @@ def _one_group(baskets: int) -> Query:
     return inline(
         "count_groups", "SELECT 1 AS group_id, CAST($baskets AS BIGINT) AS baskets", baskets=baskets
     )
+
+
+def _matches(lines: Lines, *, nullable: bool) -> Sql:
+    """Whether a line `l` is of the item `i`."""
+    return all_of([_same_group(lines), _same("item", nullable)])
+
+
+def _same_group(lines: Lines) -> Sql:
+    return all_of(_same(name, nullable=True) for name in lines.groups)
 
 
 def _same(name: str, nullable: bool) -> Sql:

@@ -21,6 +21,8 @@ class Gathered(NamedTuple):
     #: How many baskets hold any of the items. If they are merged, a row stands for several.
     baskets: int
     is_merged: bool
+    #: Whether any weight may be other than 1.
+    is_weighted: bool
 
 
 def gather(
@@ -30,7 +32,7 @@ def gather(
     *,
     matches: Sql,
     key: Sequence[Sql],
-    weight: Sql | int,
+    weight: Sql | None,
     fewest: Sql | int = 0,
     carried: Mapping[str, Sql] | None = None,
 ) -> Gathered:
@@ -50,16 +52,21 @@ def gather(
         matches=matches,
         key=[*key, *group],
         group=group[0] if group else first,
-        weight=weight,
+        weight=weight or 1,
         more=[*more.values()],
         names=columns(more),
     )
     if not is_merged:
-        return Gathered(coded, rows := workspace.store(baskets), width, total, workspace.size(rows), False)
+        rows = workspace.store(baskets)
+        return Gathered(
+            coded, rows, width, total, workspace.size(rows), is_merged=False, is_weighted=bool(weight)
+        )
     merged = query("sources/baskets/merge_heads", baskets=baskets, mask=2**wanted_width - 1)
     heads = workspace.store(replace(merged, step=baskets.step))
     (count,) = workspace.fetch_row(inline("size", "SELECT COALESCE(SUM(baskets), 0) FROM $t", t=heads))
     listed = query(
         "sources/baskets/list_heads", heads=workspace.spread(heads), items=coded, width=wanted_width
     )
-    return Gathered(coded, workspace.store(listed), wanted_width, total, int(count), True)
+    return Gathered(
+        coded, workspace.store(listed), wanted_width, total, int(count), is_merged=True, is_weighted=True
+    )

@@ -9,7 +9,7 @@ from itertools import chain
 
 from sqlmine.arguments import Names, names
 from sqlmine.engines.expressions import any_of, array, case, cast, column, columns, combined
-from sqlmine.engines.queries import Query, Sql, inline, query, sql
+from sqlmine.engines.queries import Query, Relation, Sql, inline, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
@@ -78,7 +78,7 @@ class Lines:
 
     source: Source
     shape: str
-    rows: Query
+    rows: Relation
     #: The `keys` and `groups` of each source row that is not skipped, without the work of listing its items.
     keyed_rows: Query
     keys: list[str]
