@@ -1,6 +1,7 @@
 """Which baskets hold which of some given itemsets: a walk down a trie of the itemsets, one join a level."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, union_all
 from sqlmine.engines.workspace import Workspace
@@ -8,6 +9,9 @@ from sqlmine.progress import log
 from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text, items_of
+
+# A basket tries its node's children, unless they far outnumber its items. The baskets that go deep are the long ones.
+_CHILDREN_PER_ITEM = 4
 
 
 @dataclass(frozen=True)
@@ -27,27 +31,25 @@ def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
     elements = workspace.store(query("association/matching/list_elements", sets=sets, items=items, text=text))
     (longest,) = workspace.fetch_row(inline("longest", "SELECT COALESCE(MAX(size), 1) FROM $t", t=elements))
     paths: Relation = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
-    rows = workspace.spread(baskets.gathered.rows)
-    lines = workspace.store(query("association/matching/list_lines", baskets=rows, elements=elements))
-    nodes, holders = [], list[Table]()
+    rows, nodes, holders = baskets.gathered.rows, [], []
+    reached = workspace.store(inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=rows))
+    listed = query("association/matching/list_lines", baskets=workspace.spread(rows), elements=elements)
+    lines = cache(lambda: workspace.store(listed))
     for position in range(1, longest + 1):
         log.info("Matching item %d of %d", position, longest)
         paths = workspace.store(
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
-        reached = (
-            query(
-                "association/matching/descend",
-                reached=workspace.spread(holders[-1]),
-                paths=paths,
-                lines=lines,
-            )
-            if holders
-            else query("association/matching/leave_root", paths=paths, lines=lines)
+        (children,) = workspace.fetch_row(query("association/matching/count_children", paths=paths))
+        walk = {"reached": workspace.spread(reached), "paths": paths}
+        reached = workspace.store(
+            query("association/matching/try_items", baskets=rows, **walk)
+            if children * baskets.count > _CHILDREN_PER_ITEM * baskets.gathered.all_lines
+            else query("association/matching/try_children", lines=lines(), **walk)
         )
         template = "SELECT set_id, node_id FROM $paths WHERE size = $size"
         nodes.append(inline("nodes", template, paths=paths, size=position))
-        holders.append(workspace.store(reached))
+        holders.append(reached)
     return Matches(union_all(nodes), union_all(holders), elements)
 
 

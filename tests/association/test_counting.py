@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from sqlmine.association.counting import bitmaps, lengths, slabs, support
-from tests.support.baskets import LONG, brute_itemsets, frame, itemsets_of, lines
+from tests.support.baskets import LONG, brute_itemsets, frame, itemsets_of, lines, subsets
 from tests.support.faults import watching
 
 INTEGER_LINES = {"basket": "INT", "item": "INT"}
@@ -65,6 +65,45 @@ def test_a_rare_item_that_is_repeated_is_no_sign_of_many_baskets(db):
         assert itemsets_of(found) == brute_itemsets(baskets, 2)
 
 
+def test_repeats_are_not_hidden_by_as_many_lines_that_are_no_items():
+    sales = pd.DataFrame(
+        [(1, "a"), (1, "a"), (1, "b"), (2, "b"), (2, "bag"), (3, "b")], columns=["basket", "item"]
+    )
+    found = sqlmine.frequent_itemsets(sales.assign(paid=1), **LONG, min_count=1, forbid="bag", sums="paid")
+    assert itemsets_of(found) == {("a",): 1, ("b",): 3, ("a", "b"): 1}
+    twice = pd.DataFrame([(n, n % 70) for n in range(140)] * 2, columns=["basket", "x"])
+    found = sqlmine.frequent_itemsets(twice, basket="basket", shape="wide", min_count=2)
+    assert list(found.itemsets["count"]) == [2] * 70
+
+
+def test_rare_items_do_not_make_a_basket_too_long():
+    ordinary = random_baskets(4, 8_000, 100, 6)
+    stocktakes = [[0, 1, *range(2_000 * n + 100, 2_000 * n + 1_300)] for n in range(5)]
+    options = {"min_count": 5, "max_length": 2, "max_itemsets": 6_000}
+    found = sqlmine.frequent_itemsets(frame(ordinary + stocktakes), **LONG, **options)
+    assert itemsets_of(found) == by_intersection(ordinary + stocktakes, 5, 2)
+
+
+def test_long_baskets_with_a_core_in_common_turn_into_masks():
+    rng = random.Random(5)
+    baskets = [[*rng.sample(range(20, 1_000), 70), *range(17 * (n % 2))] for n in range(6_000)]
+    with steps() as seen:
+        found = sqlmine.frequent_itemsets(frame(baskets), **LONG, min_count=330)
+    assert {items: count for items, count in itemsets_of(found).items() if items[1:]} == dict.fromkeys(
+        subsets(range(17), least=2), 3_000
+    )
+    assert seen.index("narrow_bitmaps") < seen.index("project_heads")
+
+
+def test_a_rare_item_marks_its_baskets_in_a_group_as_it_does_alone():
+    rows = pd.DataFrame({"shop": "n", "x": "a", "y": [1, 2]})
+    options = {"shape": "wide", "columns": ["x", "y"], "require": "y", "min_count": 2}
+    alone, grouped = (
+        sqlmine.frequent_itemsets(rows, by=by, **options).table("levels") for by in (None, "shop")
+    )
+    assert list(alone.frequent) == list(grouped.frequent) == [1]
+
+
 def test_a_refusal_comes_before_the_last_slab():
     baskets = frame(random_baskets(3, 300, 3_000, 200))
     with steps() as whole:
@@ -80,8 +119,12 @@ PLANS = {
     "one hash table": [(slabs, "_HASH_COST", 0)],
     "exact slabs": EXACT_SLABS,
     "shared slabs": [(slabs, "_SHARED_COUNTERS", 509), (slabs, "_PAIR_COST", -999)],
-    "giants": [(lengths, "_ORDINARY_ITEMS", 30), *EXACT_SLABS],
-    "bitmaps": [(support, "_LONG", 0), (support, "_PAIR_COST", 10**9), (bitmaps, "_BLOCK_BITS", 20)],
+    "giants": [(lengths, "VERY_LONG", 30), *EXACT_SLABS],
+    "bitmaps": [(support, "_LONG", 0), (support, "_PAIR_WORDS", 10**9), (bitmaps, "_BLOCK_BITS", 20)],
+    "bitmaps, then masks": [
+        (support, "_LONG", 0),
+        (support.Support, "_bitmaps_pay", lambda _, steps, __: not steps[1:]),
+    ],
 }
 #: A step that shows that the plan was taken.
 SIGNS = {"shared slabs": "recount_pairs", "giants": "place_baskets", "bitmaps": "place_baskets"}

@@ -1,5 +1,6 @@
 -- Give each of the $baskets a bit, $bits to a word and $block_words words to a block. The baskets of a block are of one
--- group and have one weight: the marked ones take the odd blocks. A bitmap is some $words, which have these $numbers.
+-- group and have one weight: the heavier ones, of sqlmine/packings/two_counts.py, take the odd blocks.
+-- A bitmap is some $words, which have these $numbers.
 -- One row is one of the frequent $items in one block, with the bits of the baskets that hold it.
 WITH numbered AS (
   SELECT codes, weight, CAST(ROW_NUMBER() OVER (PARTITION BY group_id, weight ORDER BY row_id) - 1 AS INT) AS n

@@ -3,7 +3,7 @@
 SELECT
   COALESCE(MAX(place) + 1, 0) AS width,
   COALESCE(MAX(place) FILTER (WHERE lines >= $fewest) + 1, 0) AS wanted_width,
-  CAST(COALESCE(SUM(lines), 0) AS BIGINT) AS lines,
+  CAST(COALESCE(SUM(all_lines), 0) AS BIGINT) AS all_lines,
   COALESCE(MIN(group_id), 1) AS first_group,
   COALESCE(MAX(group_id), 1) AS last_group
 FROM $items AS i

@@ -54,7 +54,7 @@ class Bitmaps:
         return sql(template, blocks=self.blocks)
 
     def narrowed(self, candidates: Relation, prefixes: Table) -> Bitmaps:
-        """The bitmaps of the next level's prefixes. These are dropped."""
+        """The bitmaps of the next level's prefixes. This level's are dropped."""
         narrowed = query(
             "association/counting/narrow_bitmaps",
             bitmaps=self.workspace.spread(self.rows, _FAN_OUT),

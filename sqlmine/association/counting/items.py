@@ -25,6 +25,6 @@ def count_items(workspace: Workspace, baskets: Baskets, search: Search) -> Query
 def _count_codes(workspace: Workspace, gathered: Gathered) -> Query:
     """If the lists hold every line, none was a repeat, and an item's lines are its count."""
     listed = inline("listed", "SELECT SUM(ARRAY_LENGTH(codes)) FROM $baskets", baskets=gathered.rows)
-    if not gathered.is_weighted and workspace.fetch_row(listed)[0] == gathered.lines:
+    if not gathered.is_weighted and workspace.fetch_row(listed)[0] == gathered.all_lines:
         return inline("count_codes", "SELECT code, lines AS count FROM $items", items=gathered.items)
     return query("association/counting/count_codes", baskets=workspace.spread(gathered.rows))

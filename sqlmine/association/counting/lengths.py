@@ -15,7 +15,8 @@ from sqlmine.engines.base import Row
 from sqlmine.engines.queries import Sql, Table, query, sql
 from sqlmine.engines.workspace import Workspace
 
-_ORDINARY_ITEMS = 1_000
+#: Only a basket with more items can be a giant, or count against the budget.
+VERY_LONG = 1_000
 
 
 class Lengths(NamedTuple):
@@ -23,26 +24,27 @@ class Lengths(NamedTuple):
     is_giant: Sql
     giants: int
     giants_weight: int
-    #: Of the other baskets: their lines, their pairs, the greatest length, and the pairs of the extraordinary ones.
+    #: Of the ordinary baskets, which are all the others: their lines, their pairs, the greatest length, and the pairs
+    #: of the very long ones that are too many to set aside.
     lines: int
     pairs: int
     longest: int
-    extraordinary_pairs: int
+    unavoidable_pairs: int
 
     @classmethod
     def of(cls, workspace: Workspace, baskets: Table, least_count: int) -> Lengths:
         everything = workspace.fetch(query("association/counting/count_lengths", baskets=baskets))
         left, weight = [*everything], 0
-        while left and left[-1][0] > _ORDINARY_ITEMS and weight + left[-1][1] < least_count:
+        while left and left[-1][0] > VERY_LONG and weight + left[-1][1] < least_count:
             weight += left.pop()[1]
-        extraordinary = _pairs(each for each in left if each[0] > _ORDINARY_ITEMS)
+        unavoidable = _pairs(each for each in left if each[0] > VERY_LONG)
         # Setting them aside lowers the others' threshold, which pays only if they hold most of the pairs.
         if _pairs(everything) <= 2 * _pairs(left):
             left, weight = everything, 0
         longest, lines = left[-1][0] if left else 0, sum(length * count for length, _, count in left)
         is_giant = sql("ARRAY_LENGTH(codes) > $longest", longest=longest) if weight else sql("FALSE")
         giants = sum(count for _, _, count in everything[len(left) :])
-        return cls(is_giant, giants, weight, lines, _pairs(left), longest, extraordinary)
+        return cls(is_giant, giants, weight, lines, _pairs(left), longest, unavoidable)
 
 
 def _pairs(lengths: Iterable[Row]) -> int:

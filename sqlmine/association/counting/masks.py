@@ -19,7 +19,7 @@ class Masks:
     rows: Table
 
     def narrowed(self, candidates: Relation, prefixes: Table) -> Masks:
-        """The masks of the next level's prefixes. These are dropped."""
+        """The masks of the next level's prefixes. This level's are dropped."""
         narrowed = query(
             "association/counting/narrow_masks",
             masks=self.workspace.spread(self.rows),

@@ -6,15 +6,15 @@ from sqlmine.association.search import OverBudget
 from sqlmine.engines.expressions import all_of
 from sqlmine.engines.queries import Query, query, sql
 
-# For each itemset of the budget, the pairs that may be listed in baskets of extraordinary length.
+# For each itemset of the budget, the pairs that may be listed in very long baskets.
 _PAIRS_PER_ITEMSET = 400
 
 
 def too_many_pairs(shortlist: Shortlist) -> OverBudget | None:
     lengths, search = shortlist.lengths, shortlist.search
-    if lengths.extraordinary_pairs > _PAIRS_PER_ITEMSET * search.max_itemsets:
+    if lengths.unavoidable_pairs > _PAIRS_PER_ITEMSET * search.max_itemsets:
         return OverBudget(
-            f"Baskets of up to {lengths.longest:,} frequent items hold {lengths.extraordinary_pairs:,} pairs. Raise "
+            f"Baskets of up to {lengths.longest:,} frequent items hold {lengths.unavoidable_pairs:,} pairs. Raise "
             f"the threshold, leave those baskets out, or raise the budget `max_itemsets={search.max_itemsets}`."
         )
     if search.max_pairs is not None and lengths.pairs > search.max_pairs:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlmine.association.counting.lengths import Lengths
+from sqlmine.association.counting.lengths import VERY_LONG, Lengths
 from sqlmine.association.search import Search
-from sqlmine.engines.expressions import column
-from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql, where
+from sqlmine.engines.expressions import column, columns, named
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, select, sql, where
 from sqlmine.engines.workspace import Workspace
 from sqlmine.packings.words import WORD_BITS
 from sqlmine.sources.baskets.gathering import Gathered, gather
 
-# The baskets are cut down if less than this share of them is wanted: for listing pairs, and for making masks.
-_WORTH_KEEPING, _WORTH_KEEPING_FOR_MASKS = 0.85, 0.25
+# The baskets are cut down if less than this share of their codes or their lines is wanted.
+_WORTH_KEEPING = 0.85
 
 
 class Extent(NamedTuple):
@@ -65,37 +65,33 @@ class Shortlist:
     def giants(self) -> Query:
         return where("giants", self.workspace.spread(self.gathered.rows), self.lengths.is_giant)
 
-    def for_triples(self, triples: Relation, pairs: Table) -> Shortlist:
-        """Where few pairs are frequent, most items are in no candidate."""
-        used = query(
-            "association/counting/items_in_triples", items=self.items, candidates=triples, pairs=pairs
-        )
-        if 0 < Extent.of(self.workspace, used).lines < _WORTH_KEEPING_FOR_MASKS * self.extent.lines:
-            return shortlisted(self.workspace, self.gathered, self.workspace.store(used), self.search)
-        return self
-
 
 def shortlisted(workspace: Workspace, gathered: Gathered, items: Table, search: Search) -> Shortlist:
     """The commonest items have the first codes, so a cutoff usually parts those that matter from the rest."""
     extent = Extent.of(workspace, items)
+    # A few lines that do not matter may stay, unless they could make a basket seem very long.
+    is_lean = extent.lines >= _WORTH_KEEPING * gathered.all_lines and gathered.width <= VERY_LONG
     if extent.items < _WORTH_KEEPING * extent.cutoff or extent.width <= WORD_BITS < gathered.width:
-        gathered = _gathered_again(workspace, gathered, items)
-        items, extent = gathered.items, extent._replace(cutoff=extent.items)
-    elif extent.lines < _WORTH_KEEPING * gathered.lines and not gathered.is_merged:
+        gathered = _gathered_again(workspace, gathered, items, search)
+        extent = Extent.of(workspace, items := gathered.items)
+    elif extent.lines < gathered.all_lines and not (is_lean or gathered.is_merged):
         trimmed = query("association/counting/trim_baskets", baskets=gathered.rows, cutoff=extent.cutoff)
-        gathered = gathered._replace(rows=workspace.store(trimmed), width=min(gathered.width, extent.cutoff))
+        width = min(gathered.width, extent.cutoff)
+        gathered = gathered._replace(rows=workspace.store(trimmed), width=width, all_lines=extent.lines)
     extent = extent._replace(least_count=1) if search.trace else extent
     lengths = Lengths.of(workspace, gathered.rows, extent.least_count)
     return Shortlist(workspace, search, gathered, items, extent, lengths)
 
 
-def _gathered_again(workspace: Workspace, gathered: Gathered, items: Table) -> Gathered:
+def _gathered_again(workspace: Workspace, gathered: Gathered, items: Table, search: Search) -> Gathered:
+    """With new codes, by the items' exact counts."""
     lines = "SELECT row_id, weight, UNNEST(codes) AS code FROM $baskets AS b"
-    kept = "SELECT item_id, group_id, item, min_count, baskets, count, code AS old_code, count AS lines FROM $items"
+    kept = columns(["item_id", "group_id", "item", "count", "min_count", "baskets"])
+    counts = [named(search.packing.of_all_baskets(column("count")), name) for name in ("lines", "all_lines")]
     return gather(
         workspace,
         inline("lines", lines, baskets=workspace.spread(gathered.rows)),
-        inline("items", kept, items=items),
+        select("items", [*kept, *counts, named(column("code"), "old_code")], items),
         matches=sql("i.old_code = l.code"),
         key=[column("row_id", "l")],
         weight=sql("MAX(l.weight)") if gathered.is_weighted else None,

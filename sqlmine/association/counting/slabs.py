@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlmine.association.counting.shortlist import Shortlist
 from sqlmine.packings.pair_codes import PairCodes
 
-# Arrays larger than these are slower than a second slab.
+# A larger array is slower than a second slab. Its size is a power of two, with a few counters kept for the engine.
 _COUNTERS, _SHARED_COUNTERS = 2**20 - 2, 2**22 - 3
 # What it costs to list a pair, and to count it in a hash table, in the time of one counter or one line of a pass.
 _PAIR_COST, _HASH_COST = 3, 20
@@ -44,7 +44,7 @@ def slabs(shortlist: Shortlist) -> list[Slab]:
 
 
 def _exact_slabs(shortlist: Shortlist) -> Iterator[Slab]:
-    """A code pairs only with smaller ones, so the first slabs take more codes."""
+    """A slab has (end - first) * min(end, width) counters, since a code pairs only with smaller ones of its group."""
     first, codes, width = 0, shortlist.extent.cutoff, shortlist.gathered.width
     while first < codes:
         end = min(

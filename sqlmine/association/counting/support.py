@@ -1,39 +1,48 @@
 """Which baskets are counted in which way.
 
-Short baskets have their pairs listed, and then become masks. Long ones become bitmaps, where that is less work.
-Giants always do, and their counts are added to those of the others.
+Short baskets have their pairs listed, and then become masks. Long ones are bitmaps for as long as that is less
+work. Giants always are, and their counts are added to those of the others.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 from sqlmine.association.counting.bitmaps import Bitmaps
 from sqlmine.association.counting.masks import Masks, project
 from sqlmine.association.counting.pairs import count_slab, too_many_pairs
-from sqlmine.association.counting.shortlist import Shortlist
+from sqlmine.association.counting.shortlist import Extent, Shortlist, shortlisted
 from sqlmine.association.counting.slabs import Slab, slabs
 from sqlmine.association.search import OverBudget
 from sqlmine.engines.queries import Query, Relation, Table, query, union_all
 from sqlmine.packings.words import WORD_BITS
 
-# What it costs to list a pair, to test a mask and to join a candidate, in the time that a word of a bitmap takes.
-_PAIR_COST, _MASK_COST, _CANDIDATE_COST = 2, 4, 20
+# In the time that one word of a bitmap takes: to list a pair, gather a line again, test a mask and join a candidate.
+_PAIR_WORDS, _LINE_WORDS, _MASK_WORDS, _CANDIDATE_WORDS = 2, 3, 4, 20
 # Shorter baskets make masks that merge well, however many levels follow.
 _LONG = WORD_BITS
+# Masks are made from the baskets as they are, unless less than this share of their lines is in any candidate.
+_WORTH_KEEPING = 0.25
+
+
+class Step(NamedTuple):
+    """The candidates of one level from size 3 on, and the frequent itemsets that they extend, with their subsets."""
+
+    candidates: Table
+    prefixes: Table
+    subsets: Relation
 
 
 @dataclass(frozen=True)
 class Counter:
-    """Counts the candidates of one level from size 3 on."""
-
     items: Table
     parts: Sequence[Masks | Bitmaps]
 
-    def narrowed(self, candidates: Relation, prefixes: Table) -> Counter:
-        return Counter(self.items, [part.narrowed(candidates, prefixes) for part in self.parts])
+    def narrowed(self, step: Step) -> Counter:
+        return Counter(self.items, [part.narrowed(step.candidates, step.prefixes) for part in self.parts])
 
     def count_support(self, candidates: Relation) -> Relation:
         return _added([part.count_support(candidates) for part in self.parts], self.items)
@@ -48,7 +57,12 @@ class Support:
         workspace, search = self.shortlist.workspace, self.shortlist.search
         if excess := too_many_pairs(self.shortlist):
             return excess
-        if self._is_long and candidates <= search.max_candidates and self._bitmaps_pay(candidates, masks=0):
+        listing = _PAIR_WORDS * self.shortlist.lengths.pairs
+        if (
+            self._is_long()
+            and candidates <= search.max_candidates
+            and self._bitmap_words(candidates) < listing
+        ):
             return self._unrelated(self._bitmaps.count_support(joined))
         first, *others = slabs(self.shortlist)
         found, room = [self._count_slab(first)], search.max_itemsets
@@ -64,26 +78,41 @@ class Support:
         counts = [listed, *(each.count_support(listed) for each in self._giants)]
         return self._unrelated(_added(counts, self.shortlist.items))
 
-    def counter(self, triples: Table, pairs: Table) -> Counter:
-        """It starts with the single items for prefixes."""
-        shortlist = self.shortlist
-        # A prefix has at least this many baskets, and long ones seldom share a mask.
-        masks = shortlist.extent.most_count // shortlist.search.packing.unit
-        if self._is_long and self._bitmaps_pay(shortlist.workspace.size(triples), masks):
-            return Counter(shortlist.items, [self._bitmaps])
-        shorter = Support(shortlist.for_triples(triples, pairs))
-        return Counter(shortlist.items, [project(shorter.shortlist, triples, pairs), *shorter._giants])
+    def counter(self, steps: Sequence[Step], previous: Counter | None) -> Counter:
+        """For the last of the steps. `previous` was for the one before."""
+        shortlist, workspace, step = self.shortlist, self.shortlist.workspace, steps[-1]
+        if previous and isinstance(previous.parts[0], Masks):
+            return previous.narrowed(step)
+        level = {"candidates": step.candidates, "subsets": step.subsets}
+        used = query("association/counting/items_in_candidates", items=shortlist.items, **level)
+        share = Extent.of(workspace, used).lines / shortlist.extent.lines
+        if self._is_long() and self._bitmaps_pay(steps, share):
+            return (previous or Counter(shortlist.items, [self._bitmaps])).narrowed(step)
+        if share and (share < _WORTH_KEEPING or self._is_long()):
+            shortlist = shortlisted(workspace, shortlist.gathered, workspace.store(used), shortlist.search)
+        masks = project(shortlist, steps[0].candidates, steps[0].prefixes)
+        return reduce(Counter.narrowed, steps, Counter(shortlist.items, [masks, *Support(shortlist)._giants]))
 
-    @property
-    def _is_long(self) -> bool:
-        """Whether the average line is in a long basket. A bit cannot stand for merged ones."""
+    def _is_long(self, share: float = 1) -> bool:
+        """Whether the average line is in a long basket, if a share of them is kept. No bit stands for merged ones."""
         lengths = self.shortlist.lengths
-        return 2 * lengths.pairs > _LONG * lengths.lines and not self.shortlist.gathered.is_merged
+        return 2 * lengths.pairs * share > _LONG * lengths.lines and not self.shortlist.gathered.is_merged
 
-    def _bitmaps_pay(self, candidates: int, masks: int) -> bool:
-        """Beside a pass over the baskets' pairs, and a test of so many masks for each candidate."""
-        bitmaps = candidates * (self.shortlist.extent.most_baskets / WORD_BITS + _CANDIDATE_COST)
-        return bitmaps < _PAIR_COST * self.shortlist.lengths.pairs + _MASK_COST * masks * candidates
+    def _bitmap_words(self, candidates: int) -> float:
+        return candidates * (self.shortlist.extent.most_baskets / WORD_BITS + _CANDIDATE_WORDS)
+
+    def _bitmaps_pay(self, steps: Sequence[Step], share: float) -> bool:
+        """Masks would start again from the share of the lines that is still in use, and go through every step."""
+        lengths, candidates = self.shortlist.lengths, self.shortlist.workspace.size(steps[-1].candidates)
+        masks = _LINE_WORDS * lengths.lines + _PAIR_WORDS * lengths.pairs * share**2 * len(steps)
+        if self._is_long(share):  # then a prefix has about a mask for each of its baskets
+            masks += (
+                _MASK_WORDS
+                * candidates
+                * self.shortlist.extent.most_count
+                // self.shortlist.search.packing.unit
+            )
+        return self._bitmap_words(candidates) < masks
 
     @cached_property
     def _bitmaps(self) -> Bitmaps:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sqlmine.association.counting.items import count_items
 from sqlmine.association.counting.shortlist import shortlisted
-from sqlmine.association.counting.support import Support
+from sqlmine.association.counting.support import Step, Support
 from sqlmine.association.itemsets.members import members, with_item
 from sqlmine.association.search import OverBudget, Search
 from sqlmine.engines.expressions import column, columns
@@ -73,12 +73,14 @@ class Apriori:
             yield counts
             return
         yield (level := self._keep_frequent(pairs, counts, items))
-        counter = None
+        steps, counter = [], None
         while True:
             joined = self._join(level)
             candidates = self._prune(joined)
-            counter = counter or support.counter(self.workspace.stored(candidates.rows), level.itemsets)
-            counter = counter.narrowed(candidates.rows, level.itemsets)
+            steps.append(
+                Step(self.workspace.stored(candidates.rows), level.itemsets, candidates.parents_subsets)
+            )
+            counter = support.counter(steps, counter)
             counts = counter.count_support(candidates.rows)
             yield (level := self._keep_frequent(candidates, counts, items))
 

@@ -87,11 +87,11 @@ def gather_baskets(workspace: Workspace, lines: Lines, wanted: Wanted, *, keyed:
             gathered = gather_items(enough)
         else:
             items = _count_lines(workspace, fixed, _one_group(0), wanted)
-            # Only gathering counts the baskets. Unless lines repeat, no item has more lines than that.
+            # Only gathering counts the baskets. They are at least the commonest item's lines, unless lines repeat.
             commonest = inline("commonest", "SELECT COALESCE(MAX(lines), 0) FROM $t", t=items)
             (guess,) = workspace.fetch_row(commonest)
             gathered = gather_items(items, fewest=wanted.fewest(guess))
-            if gathered.is_merged and gathered.baskets < guess:
+            if gathered.is_merged and gathered.baskets < guess:  # so items were left out that may be frequent
                 gathered = gather_items(items, fewest=wanted.fewest(gathered.baskets))
             groups, count = workspace.store(_one_group(gathered.baskets)), gathered.baskets
     amounts = _code_amounts(workspace, fixed, gathered) if lines.sums else None
@@ -128,7 +128,7 @@ def _code_amounts(workspace: Workspace, lines: Lines, gathered: Gathered) -> Tab
 
 
 def _count_groups(workspace: Workspace, lines: Lines) -> tuple[Table, int]:
-    """It takes a pass of its own, but then the many items that are rare in their group need no code."""
+    """Counting them first costs a pass, but then the many items that are rare in their group need no code."""
     by = {"keys": columns(lines.keys), "groups": columns(lines.groups)}
     groups = workspace.store(query("sources/baskets/count_groups", rows=lines.keyed_rows, **by))
     sizes = inline("sizes", "SELECT COUNT(*), COALESCE(SUM(baskets), 0) FROM $groups", groups=groups)

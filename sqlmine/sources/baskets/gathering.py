@@ -16,8 +16,8 @@ class Gathered(NamedTuple):
     rows: Table
     #: The codes in the lists of one group differ by less than this.
     width: int
-    #: The lines of the items, with any repeats.
-    lines: int
+    #: How many lines were gathered, with any repeats, and with those of items that are not usable.
+    all_lines: int
     #: How many baskets hold any of the items. If they are merged, a row stands for several.
     baskets: int
     is_merged: bool
