@@ -84,13 +84,14 @@ def test_rare_items_do_not_make_a_basket_too_long():
     assert itemsets_of(found) == by_intersection(ordinary + stocktakes, 5, 2)
 
 
-def test_long_baskets_with_a_core_in_common_turn_into_masks():
+def test_long_baskets_with_a_core_in_common_turn_into_masks(monkeypatch):
+    monkeypatch.setattr(support, "_FEW_WORDS", 0)
     rng = random.Random(5)
-    baskets = [[*rng.sample(range(20, 1_000), 70), *range(17 * (n % 2))] for n in range(6_000)]
+    baskets = [[*rng.sample(range(20, 1_000), 70), *range(17 * (n % 4 == 0))] for n in range(6_000)]
     with steps() as seen:
         found = sqlmine.frequent_itemsets(frame(baskets), **LONG, min_count=330)
     assert {items: count for items, count in itemsets_of(found).items() if items[1:]} == dict.fromkeys(
-        subsets(range(17), least=2), 3_000
+        subsets(range(17), least=2), 1_500
     )
     assert seen.index("narrow_bitmaps") < seen.index("project_heads")
 

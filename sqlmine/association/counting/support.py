@@ -22,6 +22,8 @@ from sqlmine.packings.words import WORD_BITS
 
 # In the time that one word of a bitmap takes: to list a pair, gather a line again, test a mask and join a candidate.
 _PAIR_WORDS, _LINE_WORDS, _MASK_WORDS, _CANDIDATE_WORDS = 2, 3, 4, 20
+# A level of fewer words takes a fraction of a second, and masks that merge badly could take far longer.
+_FEW_WORDS = 50_000_000
 # Shorter baskets make masks that merge well, however many levels follow.
 _LONG = WORD_BITS
 # Masks are made from the baskets as they are, unless less than this share of their lines is in any candidate.
@@ -112,7 +114,7 @@ class Support:
                 * self.shortlist.extent.most_count
                 // self.shortlist.search.packing.unit
             )
-        return self._bitmap_words(candidates) < masks
+        return self._bitmap_words(candidates) < max(masks, _FEW_WORDS)
 
     @cached_property
     def _bitmaps(self) -> Bitmaps:
