@@ -11,6 +11,7 @@ WITH anchors AS (
   FROM (SELECT row_id, head, weight, codes, UNNEST(codes) AS code FROM $baskets AS b) AS f
   JOIN anchors AS a ON a.anchor_code = f.code
 ), whole AS (
+  -- w0 and weight could be keys, but DuckDB would then aggregate the partners first, and misjudge their number.
   SELECT p.anchor_id, MAX(s.w0) AS w0, BIT_OR(p.$tail) AS $tail, MAX(s.weight) AS weight
   FROM seconds AS s
   JOIN (SELECT *, start + code AS pair FROM $partners AS p WHERE word > 0) AS p ON p.pair = s.start + s.code

@@ -1,9 +1,7 @@
--- Add up the $amounts of all the $lines of the $holders of each of the $nodes. A source row counts once.
+-- Add up the $amounts of all the $lines of the $holders of each of the $nodes.
 -- One row is one set, with its $totals under their $names.
 WITH baskets AS (
-  SELECT basket_id, SUM($amounts) AS $amounts
-  FROM (SELECT DISTINCT basket_id, row_id, $amounts FROM $lines AS l) AS source_rows
-  GROUP BY basket_id
+  SELECT basket_id, SUM($amounts) AS $amounts FROM $lines AS l GROUP BY basket_id
 )
 SELECT n.set_id, $totals AS $names
 FROM $nodes AS n

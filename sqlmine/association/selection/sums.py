@@ -26,19 +26,32 @@ def with_sums(workspace: Workspace, itemsets: Itemsets, rows: Relation) -> Query
     sets = inline("sets", "SELECT itemset_id AS set_id, group_id, items FROM $t AS t", t=wanted)
     found = match(workspace, baskets, sets)
     amounts = columns(lines.amounts)
-    common = {"nodes": found.nodes, "holders": found.holders, "lines": baskets.amounts, "amounts": amounts}
-    own_lines = query("association/selection/own_lines", elements=found.elements, **common)
+    common = {"nodes": found.nodes, "holders": found.holders, "amounts": amounts}
+    own_lines = query(
+        "association/selection/own_lines", elements=found.elements, lines=baskets.amounts, **common
+    )
+    all_lines: Relation | None = baskets.amounts
     if itemsets.search.related:  # a source row may be under two categories of one itemset
         own_lines = inline("own_lines", "SELECT DISTINCT * FROM $lines AS l", lines=own_lines)
+    if itemsets.search.related or lines.shape != "long":  # a source row has made several lines
+        template = "SELECT DISTINCT basket_id, row_id, $amounts FROM $lines AS l"
+        all_lines = inline("source_rows", template, amounts=amounts, lines=all_lines)
     totals = list(map(_total, amounts, lines.sums))
     joined = select_all(stored)
     for scope in _scopes(lines):
         names = columns(f"{each.name}_of_{scope}" for each in lines.sums)
         if scope == "baskets":
-            sums = query("association/selection/sum_baskets", totals=totals, names=names, **common)
+            sums = query(
+                "association/selection/sum_baskets", totals=totals, names=names, lines=all_lines, **common
+            )
         else:
             sums = query("association/selection/sum_items", totals=totals, names=names, lines=own_lines)
-        joined = query("association/selection/add_sums", names=names, rows=joined, sums=workspace.store(sums))
+        joined = query(
+            "association/selection/add_sums",
+            names=names,
+            rows=joined,
+            sums=workspace.store(sums),
+        )
     return joined
 
 
