@@ -56,10 +56,12 @@ def pooled(real, baskets, fewest, most, seed=1):
         visits AS (
             SELECT new, UNNEST(RANGE({fewest} + CAST(HASH(new || '/{seed}') % {most - fewest + 1} AS INT))) AS visit
             FROM RANGE({baskets}) AS r(new)
+        ), picks AS (
+            SELECT new, HASH(new || '/' || visit || '/{seed}') % (SELECT MAX(basket) + 1 FROM lines) AS basket
+            FROM visits
         )
         SELECT DISTINCT new AS basket, item
-        FROM visits
-        JOIN lines ON basket = HASH(new || '/' || visit || '/{seed}') % (SELECT MAX(basket) + 1 FROM lines)
+        FROM picks JOIN lines USING (basket)
         ORDER BY new, HASH(new, item)"""
 
 
