@@ -1,4 +1,4 @@
-"""Run every benchmark, or with --quick about ten minutes of them. See choice.py."""
+"""Run every benchmark, or with --quick a few of each kind. See choice.py."""
 
 from benchmarks import classifiers, decisions, engines, features, itemsets, limits, rough
 

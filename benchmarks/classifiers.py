@@ -44,7 +44,7 @@ SPEED = [
     *(Job(table, "one_r", "OneR") for table in LARGE[:2]),
 ]
 #: Seconds before a peer is stopped.
-PATIENCE = {"JRip": 200, "orange_cn2": 85}
+PATIENCE = {"JRip": 185, "orange_cn2": 85}
 #: It learns rules by another method, so its time is shown with no ratio.
 UNLIKE = "PART"
 
