@@ -40,10 +40,11 @@ def _for_duckdb(part: exp.Expr) -> exp.Expr:
     """Orders and divisions are spelt out, since a session can change their defaults."""
     match part:
         case exp.ArrayAgg(this=exp.Distinct(expressions=[element])):
-            # DISTINCT hashes every element, and LIST_DISTINCT builds a hash table for each list.
-            # On short lists a search is five times faster.
+            # DISTINCT and LIST_DISTINCT both hash every element. On short lists a search is five times faster,
+            # and on long ones a sort is up to twice as fast. The list of one sorts once, and names the result.
             return _tree(
-                "CASE WHEN LEN($list) > 200 THEN LIST_DISTINCT($list)"
+                "CASE WHEN LEN($list) > 80 THEN LIST_TRANSFORM([LIST_SORT($list)],"
+                " lambda s: LIST_FILTER(s, lambda x, i: i = 1 OR s[i - 1] <> x))[1]"
                 " ELSE LIST_FILTER($list, lambda x, i: LIST_POSITION($list, x) = i) END",
                 list=_tree("LIST($x)", x=element),
             )
