@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from random import Random
-from typing import Any
+from typing import Any, TypeAlias
 
 from sqlmine.arguments import one_of
+from sqlmine.classification.counting.searches import Search, run, side_by_side
+from sqlmine.classification.fitting import Learner, learn_from
 from sqlmine.classification.keywords import CrossValidationCall
 from sqlmine.classification.model.evaluation import EVALUATION_TABLES, Evaluation, stage_evaluation
 from sqlmine.classification.model.scoring import confusion, open_with_target
 from sqlmine.engines.expressions import case, cast, named
 from sqlmine.engines.queries import Table, inline, sql
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
 from sqlmine.kinds import LEARNERS
@@ -25,38 +29,59 @@ from sqlmine.sources.tables.shuffle import shuffled
 
 # The cross-validation chooses the columns, and a fold's model is never published.
 _NOT_OPTIONS = {*WeightedCall.keywords(), "key", "reduct"}
+# Folds share their statements, but each keeps a few copies of its rows.
+_FOLDS_AT_ONCE, _ROWS_AT_ONCE = 10, 1_000_000
+
+#: A fold's confusion matrix, and its number of rules.
+_Outcome: TypeAlias = tuple[Counter[tuple[Any, Any]], int]
 
 
 @takes(CrossValidationCall)
 def cross_validate(call: CrossValidationCall) -> Evaluation:
     """Predict each fold from a model of the others, and add up the confusion matrices."""
-    (learn, declared), options = LEARNERS[one_of("learner", call.learner, LEARNERS)], call.options or {}
-    if unknown := options.keys() - (set(declared.keywords()) - _NOT_OPTIONS):
+    learning, options = LEARNERS[one_of("learner", call.learner, LEARNERS)], call.options or {}
+    if unknown := options.keys() - (set(learning.keywords.keywords()) - _NOT_OPTIONS):
         raise SqlmineError(f"`{call.learner}` has no option {min(unknown)!r} to set here.")
-    if call.weight and not issubclass(declared, WeightedCall):
+    is_weighted = issubclass(learning.keywords, WeightedCall)
+    if call.weight and not is_weighted:
         raise SqlmineError(f"`{call.learner}` counts every row once, so it takes no `weight`.")
+    learner = learning.learner(learning.keywords.of(call.learner, None, target=call.target, **options))
     with start("cross_validate", call, EVALUATION_TABLES) as job:
         workspace = job.workspace
         examples = read_examples(workspace, call.source, Roles.of(call))
         if examples.count < call.folds:
             raise SqlmineError(f"There are only {examples.count} rows, too few for `folds={call.folds}`.")
         attributes, notes = usable_attributes(examples)
-        keywords = {"target": call.target, "columns": [each.name for each in attributes], **options}
-        keywords |= {"weight": call.weight} if call.weight else {}
-        counts, sizes = Counter[tuple[Any, Any]](), []
-        for training, testing in _folds(examples, attributes, call.folds, Random(call.seed)):
-            with learn(training, con=workspace, **keywords) as model:
-                counts += confusion(
-                    workspace, model.rule_list, open_with_target(workspace, testing, model.rule_list)
-                )
-                sizes.append(model.run.summary["rules"])
-            workspace.drop(training, testing)
+        columns, categorical = (
+            [each.name for each in attributes],
+            [each.name for each in attributes if each.is_categorical],
+        )
+        roles = replace(learner.roles, columns=columns, categorical=categorical, weight=call.weight)
+        folds = _folds(examples, attributes, call.folds, Random(call.seed))
+        at_once = min(_ROWS_AT_ONCE // examples.count + 1, _FOLDS_AT_ONCE)
+        outcomes, kept = list[_Outcome](), workspace.scratch()
+        for first in range(0, call.folds, at_once):
+            log.info("Fold %d of %d", first + 1, call.folds)
+            searches = [
+                _test(workspace, learner._replace(roles=roles), *fold) for fold in islice(folds, at_once)
+            ]
+            outcomes += run(workspace, side_by_side(searches))
+            workspace.drop(*workspace.scratch() - kept)
         summary = {
             "class_sizes": examples.class_sizes,
-            "rules": sizes,
-            **stage_evaluation(workspace, examples.target, counts),
+            "rules": [rules for _, rules in outcomes],
+            **stage_evaluation(
+                workspace, examples.target, sum((counts for counts, _ in outcomes), Counter())
+            ),
         }
         return job.publish(Evaluation, examples.reading, summary, notes)
+
+
+def _test(workspace: Workspace, learner: Learner, training: Table, testing: Table) -> Search[_Outcome]:
+    rule_list = (yield from learn_from(workspace, training, learner)).rule_list()
+    return confusion(workspace, rule_list, open_with_target(workspace, testing, rule_list)), len(
+        rule_list.rules
+    ) - 1
 
 
 def _folds(
@@ -77,6 +102,7 @@ def _folds(
     part = partial(
         inline, "fold", template, outputs=outputs, dealt=dealt, first_place=first_place, folds=folds
     )
-    for fold in range(folds):
-        log.info("Fold %d of %d", fold + 1, folds)
-        yield [workspace.store(part(fold=fold, held_out=held_out)) for held_out in (False, True)]
+    return (
+        [workspace.store(part(fold=fold, held_out=held_out)) for held_out in (False, True)]
+        for fold in range(folds)
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sqlmine.arguments import Number
+from sqlmine.arguments import Names, Number
 from sqlmine.classification.keywords import C45Call, Cn2Call, OneRCall, RipperCall
 from sqlmine.classification.model.expressions import Expressions, exported
 from sqlmine.classification.model.keywords import Export
@@ -79,8 +79,7 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _fit(self, rows: pd.DataFrame, target: str, **more: str) -> Self:
         self.classes_ = np.unique(rows[target].to_numpy())
-        learn, _ = LEARNERS[self._learner]
-        with learn(rows, target=target, **self.get_params(), **more) as model:
+        with LEARNERS[self._learner].function(rows, target=target, **self.get_params(), **more) as model:
             self.rules_ = model.rule_list
         return self
 
@@ -137,10 +136,12 @@ class RipperClassifier(_WeightedClassifier):
     min_coverage: int = RipperCall.min_coverage
     max_rules: int | None = RipperCall.max_rules
     max_conditions: int | None = RipperCall.max_conditions
+    label_sets: bool = RipperCall.label_sets
     pruning: str = RipperCall.pruning
     folds: int = RipperCall.folds
     optimizations: int = RipperCall.optimizations
     class_weights: ClassWeights = RipperCall.class_weights
+    categorical: Names = RipperCall.categorical
     seed: int = RipperCall.seed
 
 
@@ -152,11 +153,13 @@ class CN2Classifier(_WeightedClassifier):
     min_coverage: int | None = Cn2Call.min_coverage
     max_rules: int | None = Cn2Call.max_rules
     max_conditions: int | None = Cn2Call.max_conditions
+    label_sets: bool = Cn2Call.label_sets
     ordered: bool = Cn2Call.ordered
     quality: str = Cn2Call.quality
     beam_width: int = Cn2Call.beam_width
     significance: Number = Cn2Call.significance
     class_weights: ClassWeights = Cn2Call.class_weights
+    categorical: Names = Cn2Call.categorical
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -166,6 +169,7 @@ class OneRClassifier(_WeightedClassifier):
     _learner = "one_r"
     min_bucket: int = OneRCall.min_bucket
     class_weights: ClassWeights = OneRCall.class_weights
+    categorical: Names = OneRCall.categorical
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -178,11 +182,12 @@ class C45RulesClassifier(_WeightedClassifier):
     """See `sqlmine.c45_rules`."""
 
     _learner = "c45_rules"
-    min_coverage: int = C45Call.min_coverage
+    min_coverage: int | None = C45Call.min_coverage
     max_depth: int = C45Call.max_depth
     max_leaves: int = C45Call.max_leaves
     simplify: str | bool = C45Call.simplify
     class_weights: ClassWeights = C45Call.class_weights
+    categorical: Names = C45Call.categorical
     seed: int = C45Call.seed
 
 

@@ -1,145 +1,195 @@
 """CN2 (Clark and Niblett, 1989; Clark and Boswell, 1991): sequential covering by beam search.
 
-It differs from the papers in two ways. Of the thresholds on one side of one attribute, only the best enters
-the beam, since its neighbours say the same. And a member that cannot beat the best rule so far is not extended.
+It differs from the papers in three ways. Of the thresholds on one side of one attribute, and of its sets, only the best
+enters the beam, since its neighbours say the same. A member that cannot beat the best rule so far is not extended.
+And a rule's quality is discounted for the luck of a wide search: for its sets, and in a large table for each condition.
 """
 
-from collections import Counter
+from __future__ import annotations
+
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from math import erfc, exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
+import numpy as np
+
+from sqlmine.classification.counting.buckets import Buckets, Covered
+from sqlmine.classification.counting.extensions import Extensions, Offers, Wish, extend
+from sqlmine.classification.counting.questions import Floats, Integers, Truths
+from sqlmine.classification.counting.searches import Search, side_by_side
 from sqlmine.classification.covering import Uncovered, cover
 from sqlmine.classification.keywords import Cn2Options
-from sqlmine.classification.model.conditions import Condition, Conjunction, covers, tidied
-from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
-from sqlmine.engines.expressions import case
-from sqlmine.engines.queries import Sql, inline, query, sql, union_all
-from sqlmine.engines.types import schema
+from sqlmine.classification.model.conditions import Conjunction, covers, tidied
+from sqlmine.classification.model.rule_list import Draft, Rule, decoded
+from sqlmine.engines.expressions import column
+from sqlmine.engines.queries import inline
 from sqlmine.progress import log as progress
-from sqlmine.sources.tables.cuts import PLACES, entropy
+from sqlmine.sources.tables.cuts import PLACES
 from sqlmine.sources.tables.decision_table import DecisionTable
-from sqlmine.sources.tables.examples import UNIT, weigh_classes
+from sqlmine.sources.tables.examples import UNIT
+
+# What a condition of a large table is taken to be chosen from: 2 ** 16 others.
+_CONDITION_BITS = 16
+# Each keeps a copy of its uncovered rows.
+_CLASSES_AT_ONCE = 8
+# A rule for any class tries sets for its commonest few.
+_CLASSES_WITH_SETS = 4
 
 
 class _Complex(NamedTuple):
-    """A conjunction, with the weight of each class among the rows that it covers."""
+    """A conjunction, with the weight of each class among the rows that it covers, and the bits of luck in it."""
 
     conditions: Conjunction
-    counts: Counter[int]
+    counts: Integers
+    bits: float
+    quality: float
+
+    @property
+    def rank(self) -> tuple[float, int]:
+        return self.quality, int(self.counts.sum())
 
 
-def learn_cn2(table: DecisionTable, options: Cn2Options, significance: Fraction) -> Draft:
+def learn_cn2(table: DecisionTable, options: Cn2Options, significance: Fraction) -> Search[Draft]:
+    buckets = Buckets(table)
     listed = inline(
-        "list_codes", "SELECT *, $codes AS codes FROM $rows", codes=table.codes(), rows=table.rows
+        "list_codes", "SELECT *, $codes AS codes FROM $rows", codes=buckets.codes, rows=table.rows
     )
     everything = Uncovered(table.workspace, table.workspace.store(listed))
-    search = _BeamSearch(options, significance, table)
-    labels = sorted(range(len(table.examples.classes)), key=table.examples.class_sizes.__getitem__)
-    learnt: list[Rule] = []
-    for label in [None] if options.ordered else labels:
+
+    def learn_rules(label: int | None) -> Search[list[Rule]]:
         with everything.copy() as uncovered:
-            room = None if options.max_rules is None else options.max_rules - len(learnt)
-            for rule in cover(
-                uncovered, partial(search.best_complex, uncovered, label), most=room, label=label
-            ):
-                learnt.append(Rule(rule.conditions, majority(rule.counts) if label is None else label))
-                progress.info("%d rules", len(learnt))
+            search = _BeamSearch(options, significance, buckets, uncovered, label)
+            found = yield from cover(uncovered, search.best_complex, most=options.max_rules, label=label)
+        return [
+            Rule(each.conditions, int(each.counts.argmax()) if label is None else label) for each in found
+        ]
+
+    by_size = sorted(range(len(table.examples.classes)), key=table.examples.class_sizes.__getitem__)
+    labels: Sequence[int | None] = [None] if options.ordered else by_size
+    learnt: list[Rule] = []
+    while labels and len(learnt) != options.max_rules:
+        for rules in (yield from side_by_side(map(learn_rules, labels[:_CLASSES_AT_ONCE]))):
+            learnt = [*learnt, *rules][: options.max_rules]
+        labels = labels[_CLASSES_AT_ONCE:]
     return Draft(decoded(table, learnt), voting=None if options.ordered else "counts")
 
 
 class _BeamSearch:
-    def __init__(self, options: Cn2Options, significance: Fraction, table: DecisionTable) -> None:
-        self._options, self._table = options, table
-        weights = table.examples.class_weights
-        self._shares = [weight / sum(weights) for weight in weights]
-        self._priors = table.workspace.values(
-            "priors", schema(label="INT", share="DOUBLE"), list(enumerate(self._shares))
-        )
+    """For the rules of one class, or with no `label` of any."""
+
+    def __init__(
+        self,
+        options: Cn2Options,
+        significance: Fraction,
+        buckets: Buckets,
+        uncovered: Uncovered,
+        label: int | None,
+    ) -> None:
+        self._options, self._buckets, self._label, self._uncovered = options, buckets, label, uncovered
+        self._weights = weights = np.array(buckets.examples.class_weights)
+        self._shares = (weights / weights.sum())[:, None]
+        self._is_removed = True if label is None else np.arange(len(weights)) == label
         self._critical = chi_squared_quantile(float(significance), len(weights) - 1)
         self._least = (
-            options.min_coverage * UNIT if options.min_coverage else max(2 * UNIT, sum(weights) // 1000)
+            options.min_coverage * UNIT if options.min_coverage else max(2 * UNIT, int(weights.sum()) // 1000)
         )
-        self._is_ordered = table.is_ordered()
+        self._condition_bits = _CONDITION_BITS * buckets.examples.largeness
 
-    def best_complex(self, uncovered: Uncovered, label: int | None) -> _Complex | None:
-        """The best significant conjunction, for one class or for any, that beats having no conditions."""
-        best = _Complex((), weigh_classes(self._table.workspace, uncovered.rows))
-        beam, rank = [best], partial(self._rank, label)
-        while beam := [member for member in beam if self._is_promising(member, best, label)]:
-            extensions = sorted(self._specialise(beam, uncovered, label), key=rank, reverse=True)
-            best = max([best, *(each for each in extensions if self._is_significant(each, label))], key=rank)
+    def best_complex(self, earlier: Sequence[_Complex]) -> Search[_Complex | None]:
+        """The best significant conjunction that beats having no conditions."""
+        progress.info("%d rules", len(earlier))
+        whole = self._weights - sum(each.counts * self._is_removed for each in earlier)
+        beam = [best := _Complex((), whole, 0, self._quality(whole[:, None], 0)[0])]
+        while beam := [member for member in beam if self._is_promising(member, best)]:
+            found = yield from side_by_side(map(self._specialise, beam))
+            extensions = sorted(
+                (each for own in found for each in own), key=lambda each: each[0].rank, reverse=True
+            )
+            best = max(
+                [best, *(each for each, is_significant in extensions if is_significant)],
+                key=lambda each: each.rank,
+            )
             # Conjunctions with the same counts are nearly always the same rows, spelt another way.
-            different = {frozenset(each.counts.items()): each for each in reversed(extensions)}
-            beam = [each for each in extensions if different[frozenset(each.counts.items())] is each]
+            different = {each.counts.tobytes(): each for each, _ in reversed(extensions)}
+            beam = [each for each, _ in extensions if different[each.counts.tobytes()] is each]
             del beam[self._options.beam_width :]
         return best if best.conditions else None
 
-    def _rank(self, label: int | None, of: _Complex) -> tuple[float, int]:
-        if self._options.quality == "entropy":
-            return round(-entropy(of.counts.values()), PLACES), of.counts.total()
-        hits = max(of.counts.values()) if label is None else of.counts[label]
-        return round(
-            (hits + UNIT) / (of.counts.total() + len(self._shares) * UNIT), PLACES
-        ), of.counts.total()
+    def _covered(self, conditions: Conjunction) -> Covered:
+        return Covered(self._uncovered.rows, covers(conditions), column("label"), len(self._shares))
 
-    def _quality(self, label: int | None) -> Sql:
-        """`_rank` for the shortlist, over a row `s` for each class."""
-        if self._options.quality == "entropy":
-            return sql("SUM(s.n * LN(CAST(s.n AS DOUBLE))) / SUM(s.n) - LN(CAST(SUM(s.n) AS DOUBLE))")
-        hits = sql("s.n") if label is None else case([(sql("s.label = $label", label=label), sql("s.n"))], 0)
-        return sql("(MAX($hits) + $one) / (SUM(s.n) + $k)", hits=hits, one=UNIT, k=len(self._shares) * UNIT)
-
-    def _is_promising(self, member: _Complex, best: _Complex, label: int | None) -> bool:
-        """At best, more conditions keep all the rows of one class and no others."""
-        if len(member.counts) < 2 or len(member.conditions) == self._options.max_conditions:
-            return False
-        kept = majority(member.counts) if label is None else label
-        ideal = _Complex((), Counter({kept: member.counts[kept]}))
-        return bool(member.counts[kept]) and self._rank(label, ideal) > self._rank(label, best)
-
-    def _is_significant(self, of: _Complex, wanted: int | None) -> bool:
-        total = of.counts.total()
-        if wanted is not None and of.counts[wanted] <= max(self._least - 1, total * self._shares[wanted]):
-            return False  # it may differ from the prior, but not in this class's favour
-        ratio = 2 * fsum(n / UNIT * log(n / total / self._shares[label]) for label, n in of.counts.items())
-        return ratio >= self._critical
-
-    def _specialise(self, beam: list[_Complex], uncovered: Uncovered, label: int | None) -> list[_Complex]:
-        table = self._table
-        template = "SELECT $part AS part, label, weight, codes FROM $rows AS r WHERE $covers"
-        parts = [
-            inline("beam", template, part=part, rows=uncovered.rows, covers=covers(member.conditions))
-            for part, member in enumerate(beam)
+    def _specialise(self, member: _Complex) -> Search[list[tuple[_Complex, bool]]]:
+        """Its best few extensions, each with whether it is significant."""
+        commonest = np.argsort(-member.counts, kind="stable")[
+            : min(np.count_nonzero(member.counts), _CLASSES_WITH_SETS)
         ]
-        wholes = [(part, member.counts.total()) for part, member in enumerate(beam)]
-        shortlist = query(
-            "classification/cn2/shortlist_conditions",
-            sides=query(
-                "sources/tables/count_sides",
-                counts=table.count_values(union_all(parts)),
-                is_ordered=self._is_ordered,
-            ),
-            wholes=table.workspace.values("wholes", schema(part="INT", weight="BIGINT"), wholes),
-            priors=self._priors,
-            quality=self._quality(label),
-            critical=self._critical * UNIT,
-            least=self._least,
-            width=self._options.beam_width,
-            is_ordered=self._is_ordered,
+        sets_for = commonest.tolist() if self._label is None else [self._label]
+        wish = Wish(self._label, sets_for * self._options.label_sets, negations=True)
+        covered, worth = (
+            self._covered(member.conditions),
+            partial(self._worth, member.bits + self._condition_bits),
         )
-        found: dict[tuple[int, ...], Counter[int]] = {}
-        for part, index, rank, side, covered_label, weight in table.workspace.fetch(shortlist):
-            found.setdefault((side, part, index, rank), Counter())[covered_label] = weight
-        extensions = []
-        for (side, part, index, rank), counts in sorted(found.items()):
-            attribute = table.attributes[index]
-            condition = Condition(
-                attribute.coded, (("<=", ">") if attribute.is_ordered else ("=", "<>"))[side], rank
-            )
-            extensions.append(_Complex(tidied([*beam[part].conditions, condition]), counts))
+        found = yield from extend(self._buckets, covered, int(member.counts.sum()), wish, worth)
+        is_significant, extensions = self._is_significant(found.offers.counts), []
+        for place in sorted({*self._best(found, is_significant), *self._best(found, ~is_significant)}):
+            conditions = tidied([*member.conditions, found.condition(place)])
+            bits = member.bits + self._condition_bits + found.offers.bits[place]
+            extension = _Complex(conditions, found.offers.counts[:, place], bits, found.worth[place])
+            extensions.append((extension, bool(is_significant[place])))
         return extensions
+
+    def _best(self, found: Extensions, is_wanted: Truths) -> list[int]:
+        """The places of the best few offers, with only one of an attribute's thresholds on one side, or of its sets."""
+        offers, places = found.offers, np.flatnonzero(is_wanted & (found.worth > -np.inf))
+        positions, worth = found.histogram.positions[offers.buckets[places]], found.worth[places]
+        has_neighbours = self._buckets.is_ordered[positions] | (offers.sizes[places] > 1)
+        kinds = np.where(has_neighbours, -1 - offers.operators[places] - 8 * positions, places)
+        firsts = np.flatnonzero(np.diff(kinds, prepend=kinds[:1] - 1))
+        tops = np.flatnonzero(
+            worth == np.maximum.reduceat(worth, firsts).repeat(np.diff(firsts, append=len(kinds)))
+        )
+        tops = tops[np.lexsort((-offers.counts[:, places[tops]].sum(axis=0), -worth[tops]))]
+        best = tops[np.sort(np.unique(kinds[tops], return_index=True)[1])]
+        return list(places[best[: 2 * self._options.beam_width]].tolist())
+
+    def _worth(self, bits: float, offers: Offers, whole: Integers) -> Floats:
+        covered = offers.counts.sum(axis=0)
+        is_allowed = (covered >= self._least) & (covered < whole.sum())
+        return np.where(is_allowed, self._quality(offers.counts, bits + offers.bits), -np.inf)
+
+    def _quality(self, counts: Integers, bits: Floats | float) -> Floats:
+        """The best of 2 ** bits rules is lucky, so its accuracy is the low end of a Wilson interval that wide."""
+        hits, total = counts.max(axis=0) if self._label is None else counts[self._label], counts.sum(axis=0)
+        smoothed = total + len(self._shares) * UNIT
+        laplace, luck = (
+            (hits + UNIT) / smoothed,
+            2 * log(2) * bits * self._buckets.examples.evidence / smoothed,
+        )
+        quality = (laplace + luck / 2 - np.sqrt(luck * (laplace * (1 - laplace) + luck / 4))) / (1 + luck)
+        if self._options.quality == "entropy":
+            shares = counts / np.maximum(total, 1)
+            quality += (shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) - laplace
+        return np.asarray(quality.round(PLACES))
+
+    def _is_promising(self, member: _Complex, best: _Complex) -> bool:
+        """At best, more conditions keep all the rows of one class and no others."""
+        if np.count_nonzero(member.counts) < 2 or len(member.conditions) == self._options.max_conditions:
+            return False
+        kept = member.counts.argmax() if self._label is None else self._label
+        ideal = member.counts * (np.arange(len(member.counts)) == kept)
+        quality = self._quality(ideal[:, None], member.bits + self._condition_bits)[0]
+        return bool(ideal.any()) and (quality, ideal.sum()) > best.rank
+
+    def _is_significant(self, counts: Integers) -> Truths:
+        expected = counts.sum(axis=0) * self._shares
+        ratio = 2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-300))).sum(axis=0) / UNIT
+        if self._label is None:
+            return np.asarray(ratio >= self._critical)
+        # It may differ from the prior, but not in this class's favour.
+        is_favoured = counts[self._label] > np.maximum(self._least - 1, expected[self._label])
+        return np.asarray((ratio >= self._critical) & is_favoured)
 
 
 def chi_squared_quantile(level: float, degrees: int) -> float:

@@ -1,11 +1,12 @@
-"""Sequential covering, the loop that RIPPER, CN2 and LEM2 share: learn a rule, remove its rows, repeat."""
+"""Sequential covering, the loop that RIPPER and CN2 share: learn a rule, remove its rows, repeat."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
-from sqlmine.classification.model.conditions import Conjunction, covers
+from sqlmine.classification.counting.searches import Search
+from sqlmine.classification.model.conditions import Conjunction, covers, tidied
 from sqlmine.engines.expressions import all_of, fails
 from sqlmine.engines.queries import Sql, Table, select_all, sql, where
 from sqlmine.engines.workspace import Workspace
@@ -31,7 +32,7 @@ class Uncovered:
 
     def remove(self, conditions: Conjunction, label: int | None = None) -> None:
         """Remove the rows that a rule covers, or only those of one class."""
-        taken = covers(conditions)
+        taken = covers(conditions := tidied(conditions))
         if label is not None:
             taken = sql("label = $label AND $covers", label=label, covers=taken)
         self._pending.append((fails(taken), len(conditions)))
@@ -63,14 +64,14 @@ Learnt = TypeVar("Learnt", bound=_Learnt)
 
 def cover(
     uncovered: Uncovered,
-    learn_rule: Callable[[], Learnt | None],
+    learn_rule: Callable[[Sequence[Learnt]], Search[Learnt | None]],
     *,
     most: int | None,
     label: int | None = None,
-) -> Iterator[Learnt]:
-    """Yield rules until `learn_rule` finds none, or there are `most`. With `label`, only that class's rows go."""
-    found = 0
-    while found != most and (rule := learn_rule()):
-        yield rule
+) -> Search[list[Learnt]]:
+    """Until `learn_rule`, given those so far, finds none, or there are `most`. With `label`, only its rows go."""
+    rules: list[Learnt] = []
+    while len(rules) != most and (rule := (yield from learn_rule(rules))):
+        rules.append(rule)
         uncovered.remove(rule.conditions, label)
-        found += 1
+    return rules

@@ -28,6 +28,29 @@ def theory_bits(conditions: int, possible: int) -> float:
     return float(length + subset_bits(possible, conditions, conditions)) / 2
 
 
+def set_bits(labels: Counts, chosen: Counts) -> Counts:
+    """To name a set among some labels: its size, and then its members."""
+    return np.log2(labels) + _entropy_bits(chosen, labels)
+
+
+def information_bits(hits: Counts, rows: Counts, all_hits: Counts, all_rows: Counts) -> Counts:
+    """What is saved in naming all the hits, by knowing how many are among some of the rows."""
+    return (
+        _entropy_bits(all_hits, all_rows)
+        - _entropy_bits(hits, rows)
+        - _entropy_bits(all_hits - hits, all_rows - rows)
+    )
+
+
+def _entropy_bits(chosen: Counts, total: Counts) -> Counts:
+    """To name `chosen` of `total` things, when their number is known."""
+    return _times_log(total) - _times_log(chosen) - _times_log(total - chosen)
+
+
+def _times_log(count: Counts) -> Counts:
+    return count * np.log2(np.maximum(count, _TINY))
+
+
 def exception_bits(
     rows: float, covered: Counts, false_positives: Counts, false_negatives: Counts, expected: float
 ) -> Counts:

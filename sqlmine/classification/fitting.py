@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import gcd
+from typing import NamedTuple
 
+from sqlmine.classification.counting.searches import Search, run
 from sqlmine.classification.model.conditions import Tests
 from sqlmine.classification.model.domains import all_labels, observed_domains
 from sqlmine.classification.model.expressions import matching_rules
@@ -13,6 +15,7 @@ from sqlmine.classification.model.rule_list import Draft, Rule, RuleList, majori
 from sqlmine.classification.model.tables import MODEL_TABLES, stage_model
 from sqlmine.engines.expressions import array, first_true
 from sqlmine.engines.queries import inline, query, select_all, sql
+from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.results.job import Job, start
 from sqlmine.sources.tables.attributes import Attribute, key_among, usable_attributes
@@ -21,44 +24,65 @@ from sqlmine.sources.tables.examples import UNIT, Examples, Roles, read_examples
 from sqlmine.sources.tables.keywords import TableCall
 
 
-def fit(
-    kind: str,
-    call: TableCall,
-    learn: Callable[[DecisionTable], Draft],
-    more_tables: Sequence[str] = (),
-    roles: Roles | None = None,
-) -> Model:
-    roles = roles or Roles.of(call)
-    if not roles.target:
+class Learner(NamedTuple):
+    """A checked call: what it says of the columns, how it learns, and the keys of any more tables that it makes."""
+
+    roles: Roles
+    learn: Callable[[DecisionTable], Draft | Search[Draft]]
+    more_tables: Sequence[str] = ()
+
+
+class Learnt(NamedTuple):
+    examples: Examples
+    attributes: Sequence[Attribute]
+    draft: Draft
+
+    def rule_list(self) -> RuleList:
+        examples, rules = self.examples, _counted(self.examples, self.draft)
+        columns, labels = (
+            [each.column for each in self.tested(rules)],
+            all_labels(examples, self.tested(rules)),
+        )
+        return RuleList(
+            examples.target, examples.classes, columns, rules, self.draft.voting is not None, labels
+        )
+
+    def tested(self, rules: Sequence[Rule]) -> list[Attribute]:
+        used = {each.attribute for rule in rules for each in rule.conditions}
+        return [each for each in self.attributes if each.name in used]
+
+
+def fit(kind: str, call: TableCall, learner: Learner) -> Model:
+    if not learner.roles.target:
         raise SqlmineError("`target` must name the column to predict.")
-    with start(kind, call, [*MODEL_TABLES, *more_tables]) as job:
-        examples = read_examples(job.workspace, call.source, roles)
-        attributes, notes = usable_attributes(examples)
-        useful = [each for each in attributes if each.size + (each.known < examples.count) > 1]
-        if len(examples.classes) == 1:
-            draft = Draft(
-                [], notes=[f"Every row has the class {examples.classes[0]!r}, so there is nothing to learn."]
-            )
-        elif useful in ([], [key_among(examples, attributes)]):
-            draft = Draft([], notes=["No column tells the rows apart, so the default is the only rule."])
-        else:
-            draft = learn(DecisionTable.of(examples, useful))
-        return publish_draft(job, examples, attributes, draft, notes)
+    with start(kind, call, [*MODEL_TABLES, *learner.more_tables]) as job:
+        return publish(job, run(job.workspace, learn_from(job.workspace, call.source, learner)))
 
 
-def publish_draft(
-    job: Job, examples: Examples, attributes: Sequence[Attribute], draft: Draft, notes: list[str]
-) -> Model:
-    rules = _counted(examples, draft)
-    used = {each.attribute for rule in rules for each in rule.conditions}
-    attributes = [each for each in attributes if each.name in used]
-    tested, labels = [each.column for each in attributes], all_labels(examples, attributes)
-    rule_list = RuleList(examples.target, examples.classes, tested, rules, draft.voting is not None, labels)
-    summary = stage_model(
-        job.workspace, rule_list, observed_domains(examples, attributes, rules), examples.class_sizes
-    )
+def learn_from(workspace: Workspace, source: object, learner: Learner) -> Search[Learnt]:
+    examples = read_examples(workspace, source, learner.roles)
+    attributes, notes = usable_attributes(examples)
+    useful = [each for each in attributes if each.size + (each.known < examples.count) > 1]
+    if len(examples.classes) == 1:
+        draft = Draft(
+            [], notes=[f"Every row has the class {examples.classes[0]!r}, so there is nothing to learn."]
+        )
+    elif useful in ([], [key_among(examples, attributes)]):
+        draft = Draft([], notes=["No column tells the rows apart, so the default is the only rule."])
+    else:
+        found = learner.learn(DecisionTable.of(examples, useful))
+        draft = found if isinstance(found, Draft) else (yield from found)
+    return Learnt(examples, attributes, replace(draft, notes=notes + draft.notes))
+
+
+def publish(job: Job, learnt: Learnt) -> Model:
+    examples, rule_list = learnt.examples, learnt.rule_list()
+    for key, rows in learnt.draft.tables.items():
+        job.workspace.stage(key, rows)
+    observed = observed_domains(examples, learnt.tested(rule_list.rules), rule_list.rules)
+    summary = stage_model(job.workspace, rule_list, observed, examples.class_sizes)
     return job.publish(
-        Model, examples.reading, {"class_sizes": examples.class_sizes, **summary}, notes + draft.notes
+        Model, examples.reading, {"class_sizes": examples.class_sizes, **summary}, learnt.draft.notes
     )
 
 

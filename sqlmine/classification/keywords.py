@@ -10,6 +10,7 @@ from sqlmine.sources.tables.keywords import LearnerCall, WeightedCall
 #: The failed conditions of a rule that is being simplified, and its place in a batch, share one BIGINT.
 MAX_CONDITIONS = 54
 _RULES = "Text such as IF a = 'x' AND b <= 2 THEN yes; a .txt file of it; or a table of position and rule."
+_LABEL_SETS = "Whether a condition may name several labels, as in zip IN (...)."
 _SIMPLIFICATIONS = ("none", "conditions", "rules")
 
 
@@ -17,6 +18,7 @@ class RipperOptions(Keywords):
     min_coverage: int = integer(2, "The fewest positive rows that a condition may leave.")
     max_rules: int | None = integer(None, "The most rules, beside the default.")
     max_conditions: int | None = integer(None, "The most conditions in a rule.")
+    label_sets: bool = switch(True, _LABEL_SETS)
     pruning: str = choice(
         "jrip", ["jrip", "paper", "none"], "By JRip's (p+1)/(p+n+2), or the paper's (p-n)/(p+n)."
     )
@@ -34,6 +36,7 @@ class Cn2Options(Keywords):
     )
     max_rules: int | None = integer(None, "The most rules, beside the default.")
     max_conditions: int | None = integer(5, "The most conditions in a rule.", or_none=True)
+    label_sets: bool = switch(True, _LABEL_SETS)
     ordered: bool = switch(
         True, "Whether the first matching rule decides. Otherwise all matching rules vote."
     )
@@ -61,7 +64,10 @@ class SimplifyOptions(Keywords):
 
 
 class C45Options(SimplifyOptions):
-    min_coverage: int = integer(2, "The fewest rows in each of two branches of a test.")
+    min_coverage: int | None = integer(
+        None,
+        "The fewest rows in each of two branches of a test. Left out: 2, rising to 0.1% in a large table.",
+    )
     max_depth: int = integer(MAX_CONDITIONS, "The most tests from the root to a leaf.")
     max_leaves: int = integer(20_000, "The budget: a larger tree is refused.")
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sqlmine.arguments import names
 from sqlmine.classification.c45.learner import simplified
-from sqlmine.classification.fitting import publish_draft
+from sqlmine.classification.fitting import Learnt, publish
 from sqlmine.classification.keywords import RuleSetCall, SimplifyOptions
 from sqlmine.classification.model.conditions import tidied
 from sqlmine.classification.model.domains import Observed
@@ -81,8 +82,13 @@ def _with_data(
         )
     attributes = profile(examples)
     draft = _draft(written, examples.attributes, examples.target, examples.classes)
-    return publish_draft(
-        job, examples, attributes, simplified(examples, attributes, draft, simplification), notes
+    return publish(
+        job,
+        Learnt(
+            examples,
+            attributes,
+            replace(simplified(examples, attributes, draft, simplification), notes=notes),
+        ),
     )
 
 
@@ -90,9 +96,7 @@ def _without_data(job: Job, written: Sequence[ParsedRule], target_name: str) -> 
     """Types are told from how the values are written, and the last rule's class is the default."""
     conditions = [each for rule in written for each in rule.conditions]
     attributes = [
-        _column_for(
-            name, [each.value for each in conditions if each.attribute == name and each.value is not None]
-        )
+        _column_for(name, [value for each in conditions if each.attribute == name for value in each.values])
         for name in dict.fromkeys(each.attribute for each in conditions)
     ]
     target = _column_for(target_name, [rule.prediction for rule in written])
@@ -128,7 +132,7 @@ def _draft(
     for rule in written:
         used = [find(attributes, each.attribute) for each in rule.conditions]
         conditions = (
-            replace(each, attribute=of.name, value=typed(each.value, of))
+            each.converted(of.name, partial(typed, of=of))
             for each, of in zip(rule.conditions, used, strict=True)
         )
         rules.append(Rule(tidied(conditions), classes.index(typed(rule.prediction, target))))

@@ -158,4 +158,5 @@ output = together(
 
 def miner(declared: type[Call], *own: Decorator, source: Decorator = source, **left_out: Any) -> Decorator:
     """A command that takes a source and publishes a result."""
-    return command(source, database(), of(declared, **left_out), *own, file, output)
+    its_file = of(File, without=["path", *declared.keywords()], opening="In a file: ")
+    return command(source, database(), of(declared, **left_out), *own, its_file, output)

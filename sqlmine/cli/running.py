@@ -6,8 +6,9 @@ import logging
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from inspect import signature
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -53,7 +54,7 @@ def stored_method(method: str, options: dict[str, Any]) -> Iterator[Callable[...
 def _call(function: Callable[..., Handle], options: dict[str, Any]) -> None:
     form, key, limit = (options.pop(name, None) for name in ("form", "table", "limit"))
     with progress():
-        found = function(**keywords(options))
+        found = function(**keywords(options, signature(function).parameters))
     with found:
         show(found, form, key, limit)
 
@@ -72,10 +73,10 @@ def print_text(text: str) -> None:
     click.echo("\n".join(map(visible, text.split("\n"))))
 
 
-def keywords(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that were given, with those about the file moved into the source."""
+def keywords(options: dict[str, Any], taken: Container[str] = ()) -> dict[str, Any]:
+    """The options that were given. Those about the file move into the source, unless they are `taken` as they are."""
     given = {name: value for name, value in options.items() if value is not None and value != ()}
-    if about_file := {name: given.pop(name) for name in FILE_OPTIONS if name in given}:
+    if about_file := {name: given.pop(name) for name in FILE_OPTIONS if name in given and name not in taken}:
         if "source" not in given:
             raise click.UsageError(f"{dashed(min(about_file))} is about SOURCE, which was not given.")
         if about_file.get("delimiter") == r"\t":

@@ -20,7 +20,9 @@ from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, redact
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
+    from numpy.typing import NDArray
 
 Row: TypeAlias = tuple[Any, ...]
 Namespace: TypeAlias = tuple[str, ...]
@@ -87,6 +89,12 @@ class Engine(ABC):
     def lookup(self, query: Query) -> dict[Any, Any]:
         """The rows of a query with two columns, as a dictionary."""
         return {key: value for key, value in self.run(query.step, query)}  # noqa: C416
+
+    def integers(self, query: Query, columns: int) -> NDArray[np.int64]:
+        """Each column of a query that gives only BIGINTs, and no NULL."""
+        import numpy as np
+
+        return np.array(self.run(query.step, query), np.int64).reshape(-1, columns).T
 
     @contextmanager
     def running(self, step: str, text: str) -> Iterator[None]:

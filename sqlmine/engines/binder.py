@@ -16,7 +16,7 @@ import sqlglot
 from sqlglot import Generator, exp
 
 from sqlmine.engines.moments import Moment
-from sqlmine.engines.queries import Single, Sql, Table, parse
+from sqlmine.engines.queries import Single, Sql, Stacked, Table, parse
 from sqlmine.engines.types import type_named
 
 # Goes around a slot in a rendered template. No template holds it.
@@ -42,7 +42,9 @@ class Binder:
             if self not in value.texts:
                 value.texts[self] = self._bound(value.template, value.parameters)
             return value.texts[self]
-        if isinstance(value, tuple):  # a row of VALUES
+        if isinstance(value, Stacked):
+            return f"({' UNION ALL '.join(map(self.render, value))})"
+        if isinstance(value, tuple):  # a row of VALUES, or what follows IN
             return ", ".join(map(self.render, value))
         if isinstance(value, Table):
             return self._table(value)

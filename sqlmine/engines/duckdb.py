@@ -23,7 +23,9 @@ from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
+    from numpy.typing import NDArray
 
 Outcome = TypeVar("Outcome")
 
@@ -74,6 +76,13 @@ class DuckDB(Engine):
 
     def execute(self, text: str) -> list[Row]:
         return self._interruptibly(lambda: self.connection.execute(text).fetchall())
+
+    def integers(self, query: Query, columns: int) -> NDArray[np.int64]:
+        import numpy as np
+
+        with self.running(query.step, text := self.render(query)):
+            found = self._interruptibly(lambda: self.connection.execute(text).fetchnumpy())
+        return np.array([*found.values()], np.int64)
 
     def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
         """Python cannot notice Ctrl-C until DuckDB returns, so this thread only waits."""

@@ -23,6 +23,10 @@ class Single(float):
     """A value of a single-precision column. It is compared at that precision."""
 
 
+class Stacked(tuple["Sql", ...]):
+    """Queries with the same columns, to select from as one. No template has to be made for each number of them."""
+
+
 @dataclass(frozen=True)
 class Table:
     """A table or view, by its full name."""
@@ -107,6 +111,5 @@ def limited(rows: Query, most: int) -> Query:
 
 def union_all(relations: Sequence[Relation]) -> Query:
     """The rows of all the relations, which have the same columns."""
-    parts = {f"part_{position}": part for position, part in enumerate(relations)}
     step = relations[0].step if isinstance(relations[0], Query) else "union"
-    return inline(step, " UNION ALL ".join(f"SELECT * FROM ${name} AS t" for name in parts), **parts)
+    return inline(step, "SELECT * FROM $parts AS t", parts=Stacked(map(select_all, relations)))

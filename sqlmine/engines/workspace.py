@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from decimal import Decimal
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import Engine, Namespace, Row
@@ -25,6 +25,10 @@ from sqlmine.engines.transfer import transfer
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import in_any_notebook
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
 _INLINE_VALUES = 600
@@ -62,6 +66,10 @@ class Workspace:
     def fetch_values(self, query: Query) -> list[Row]:
         """For rows that hold the user's own values, which may be of any type."""
         return self.engine.values(query)[1]
+
+    def fetch_integers(self, query: Query, columns: int) -> NDArray[np.int64]:
+        """Each column of a query that gives only BIGINTs, and no NULL."""
+        return self.engine.integers(query, columns)
 
     def fetch_row(self, query: Query) -> Row:
         (row,) = self.fetch(query)

@@ -5,16 +5,16 @@
 >>> ValueCodes(stride=10).split(37)  # the seventh value of attribute 3
 (3, 7)
 
-RIPPER counts buckets of neighbouring values, by dropping a code's low bits. So there the stride is a power of two,
-a missing value has a bit to itself, and each attribute's ranks are spread over the same bits:
+Learners count buckets of neighbouring values, by dropping a code's low bits. Bucket 0 is for every row. Then each
+attribute has one for a missing value, and some for its ranks, which are spread over the low bits:
 
-    | attribute | is known | rank - 1, moved up to the top |
+    | bucket | rank within it, moved up to the top |
 
-With attributes of 8 and of 2 values, the ranks get three bits:
+An attribute of 8 values in at most 2 buckets needs two low bits. Its buckets are 1 to 3, and the next one's 4 to 6:
 
->>> codes = SpreadCodes.of_sizes([8, 2])
->>> codes.value(0b0_1_100), codes.value(0b1_1_100)
-((0, 5), (1, 2))
+>>> codes = BucketCodes.of_sizes([8, 2], [2, 2])
+>>> codes.rank(0, 0b10_00), codes.rank(0, 0b11_01), codes.rank(1, 0b110_00)
+(1, 6, 2)
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 
 from sqlmine.engines.expressions import cast
 from sqlmine.engines.queries import Sql, sql
@@ -45,25 +46,35 @@ class ValueCodes:
 
 
 @dataclass(frozen=True)
-class SpreadCodes(ValueCodes):
-    rank_bits: int
-    #: How far each attribute's ranks are moved up.
+class BucketCodes:
+    low_bits: int
+    #: For each attribute, how far its ranks are moved up, and its code for a missing value. One more start ends them.
     shifts: Sequence[int]
+    starts: Sequence[int]
 
     @classmethod
-    def of_sizes(cls, sizes: Sequence[int]) -> SpreadCodes:
-        needed = [(size - 1).bit_length() for size in sizes]
-        return cls(2 << max(needed), max(needed), [max(needed) - bits for bits in needed])
+    def of_sizes(cls, sizes: Sequence[int], most_buckets: Sequence[int]) -> BucketCodes:
+        dropped = [((size - 1) // most).bit_length() for size, most in zip(sizes, most_buckets, strict=True)]
+        low_bits = max(dropped)
+        buckets = [2 + (size - 1 >> bits) for size, bits in zip(sizes, dropped, strict=True)]
+        starts = [start << low_bits for start in accumulate(buckets, initial=1)]
+        return cls(low_bits, [low_bits - bits for bits in dropped], starts)
 
-    @property
-    def known_bit(self) -> int:
-        return 1 << self.rank_bits
+    def of(self, attribute: int, rank: Sql) -> Sql:
+        start, step = self.starts[attribute], 1 << self.shifts[attribute]
+        number = partial(cast, to="INT" if self.starts[-1] < 2**30 else "BIGINT")
+        before = number(start + (1 << self.low_bits) - step)
+        return sql(
+            "COALESCE($before + $rank * $step, $missing)",
+            before=before,
+            rank=rank,
+            step=number(step),
+            missing=start,
+        )
 
-    def of(self, ranks: Mapping[int, Sql]) -> list[Sql]:
-        spread = partial(sql, "$known + ($rank - 1) * $step", known=self.known_bit)
-        return super().of({n: spread(rank=rank, step=1 << self.shifts[n]) for n, rank in ranks.items()})
+    def code(self, attribute: int, rank: int) -> int:
+        """Rank 0 is a missing value."""
+        return self.starts[attribute] + (rank and (1 << self.low_bits) + (rank - 1 << self.shifts[attribute]))
 
-    def value(self, code: int) -> tuple[int, int]:
-        """The attribute and the rank of a known value."""
-        attribute, spread = self.split(code)
-        return attribute, 1 + ((spread - self.known_bit) >> self.shifts[attribute])
+    def rank(self, attribute: int, code: int) -> int:
+        return 1 + (code - self.starts[attribute] - (1 << self.low_bits) >> self.shifts[attribute])

@@ -14,7 +14,7 @@ from sqlmine.engines.types import schema
 from sqlmine.errors import SqlmineError
 from sqlmine.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 RUN_COLUMNS = schema(
     format_version="INT",

@@ -1,6 +1,6 @@
 """Find the user's columns by name, and read their values the same way on every engine."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmine.engines.expressions import bytewise, cast, column, columns
@@ -24,6 +24,8 @@ class Needs:
     exclude: Sequence[str] = ()
     #: Are typed as values are, and are read even if `exclude` names them, as a weight may be.
     extras: Sequence[str] = ()
+    #: Are typed as labels are, if they are read at all.
+    categorical: Sequence[str] = ()
     #: Whether a column of numbers must not become labels for the sake of a stray cell.
     wants_numbers: bool = False
     #: Whether the other columns are wanted too, just to be passed on. They are typed as labels are.
@@ -33,6 +35,8 @@ class Needs:
         """The needed columns, in the source's order."""
         needed = {find(available, name, hint).name for name in (*self.keys, *self.labels, *self.extras)}
         chosen = available if self.values is None else [find(available, name, hint) for name in self.values]
+        for name in self.categorical:
+            find(available, name, hint)
         excluded = {find(available, name, hint).name for name in self.exclude}
         needed |= {each.name for each in chosen} - excluded
         if not needed and not self.passes_on:
@@ -57,6 +61,14 @@ def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
             f"There is no column {name!r}.{suggest(name, (each.name for each in available))}{hint}"
         )
     return matches[0]
+
+
+def is_named(of: Column, names: Iterable[str]) -> bool:
+    """Whether `find` would take one of the names for this column."""
+    return any(
+        of.name.casefold() == name.strip().casefold() or of.name in (name, abbreviated(name), cut_short(name))
+        for name in names
+    )
 
 
 def refuse_collisions(chosen: Sequence[Column], ours: Collection[str]) -> None:

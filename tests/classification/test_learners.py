@@ -74,7 +74,7 @@ def test_rippers_first_condition_is_the_best_of_all(seed):
         for value in set(positives[name].dropna()):
             conditions[name, ">=", value] = rows[name].to_numpy() >= value
             conditions[name, "<=", value] = rows[name].to_numpy() <= value
-    limits = {"pruning": "none", "max_rules": 1, "max_conditions": 1}
+    limits = {"pruning": "none", "max_rules": 1, "max_conditions": 1, "label_sets": False}
     rule = sqlmine.ripper(rows, target="y", columns=list(rows)[:3], **limits).rule_list.rules[0]
     ((attribute, operator, value),) = [
         (each.attribute, each.operator, each.value) for each in rule.conditions

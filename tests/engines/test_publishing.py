@@ -19,7 +19,7 @@ def mine(db, into="r", source="lines", function=sqlmine.association_rules, **opt
 def test_load_gives_the_same_result(shop):
     made, loaded = mine(shop), sqlmine.load("r", con=shop.con)
     assert (type(loaded), loaded.run, rules_of(loaded)) == (type(made), made.run, rules_of(made))
-    assert shop.sql("SELECT format_version, kind, rows_read FROM r_run") == [(1, "association_rules", 6)]
+    assert shop.sql("SELECT format_version, kind, rows_read FROM r_run") == [(2, "association_rules", 6)]
     assert shop.sql("SELECT lhs, rhs FROM r_rules WHERE rule = '{c} => {a}'") == [(["c"], ["a"])]
 
 

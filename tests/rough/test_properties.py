@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from random import Random
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -219,6 +220,20 @@ def check_rules(db, rows, kind):
     assert local == [(number, names) for number in range(len(rows)) for names in local_reducts(rows, number)]
     model = mine(db, sqlmine.rough_rules, kind=kind)
     assert {y: rules_for(model, y) for y in "pqr"} == {y: lem2(rows, each) for y, each in concepts.items()}
+
+
+@fewer
+@given(rows=decision_tables().filter(is_learnable), kind=st.sampled_from(["certain", "possible"]))
+def test_goals_side_by_side_give_a_minimal_cover(db, rows, kind):
+    create(db, rows)
+    with patch.multiple("sqlmine.rough.rules.lem2", _ONE_BY_ONE=-2, _RULES_A_GOAL=1):
+        model = mine(db, sqlmine.rough_rules, kind=kind)
+    for y in "pqr":
+        inside, rules = concept(rows, y, kind), rules_for(model, y)
+        assert set(rules) <= all_rules(rows, inside)
+        coverers = Counter(number for rule in rules for number in covered(rows, rule))
+        assert set(coverers) == inside or len(inside) == len(rows)
+        assert all(1 in map(coverers.get, covered(rows, rule)) for rule in rules)
 
 
 @fewer

@@ -9,6 +9,7 @@ from sqlmine.classification.c45.tree import TreeGrower, TreeNode
 from sqlmine.classification.keywords import C45Options, SimplifyOptions
 from sqlmine.classification.model.conditions import spelt_conjunction
 from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
+from sqlmine.engines.queries import Query
 from sqlmine.engines.types import Column, schema
 from sqlmine.sources.tables.attributes import Attribute
 from sqlmine.sources.tables.decision_table import DecisionTable
@@ -23,14 +24,14 @@ _TREE_COLUMNS = [
 def learn_c45_rules(table: DecisionTable, options: C45Options) -> Draft:
     nodes = list(TreeGrower(table, options).grow().walk())
     rules = decoded(table, [Rule(node.path, majority(node.counts)) for node in nodes])
-    _stage_tree(table.examples, nodes, rules)
     least = 1 if options.drops == "none" else UNIT
     leaves = [
         rule
         for node, rule in zip(nodes, rules, strict=True)
         if node.path and not node.children and node.counts.total() >= least
     ]
-    return simplified(table.examples, list(table.attributes.values()), Draft(leaves), options)
+    draft = simplified(table.examples, list(table.attributes.values()), Draft(leaves), options)
+    return replace(draft, tables={"tree": _tree(table.examples, nodes, rules)})
 
 
 def simplified(
@@ -44,7 +45,7 @@ def simplified(
     return choose_rules(examples, attributes, errors, options.seed)
 
 
-def _stage_tree(examples: Examples, nodes: Sequence[TreeNode], rules: Sequence[Rule]) -> None:
+def _tree(examples: Examples, nodes: Sequence[TreeNode], rules: Sequence[Rule]) -> Query:
     ids = {node.path: number for number, node in enumerate(nodes, 1)}
     rows = [
         (
@@ -60,4 +61,6 @@ def _stage_tree(examples: Examples, nodes: Sequence[TreeNode], rules: Sequence[R
         )
         for node, rule in zip(nodes, rules, strict=True)
     ]
-    examples.workspace.stage_rows("tree", [*_TREE_COLUMNS, Column("prediction", examples.target.type)], rows)
+    return examples.workspace.values(
+        "tree", [*_TREE_COLUMNS, Column("prediction", examples.target.type)], rows
+    )

@@ -71,7 +71,9 @@ def _prices(examples: Examples, attributes: Sequence[Attribute], rules: Sequence
     }
     attribute_bits = entropy(value_bits.values())
     return [
-        fsum(attribute_bits + value_bits[each.attribute] for each in rule.conditions)
+        fsum(
+            attribute_bits + value_bits[each.attribute] * max(len(each.values), 1) for each in rule.conditions
+        )
         + log2(len(rule.conditions))
         - log2_factorial(len(rule.conditions))
         for rule in rules

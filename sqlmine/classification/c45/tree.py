@@ -1,15 +1,15 @@
 """C4.5's unpruned tree, grown a level at a time so that the queries do not multiply with the nodes.
 
-It differs from release 8 in one way: a threshold is the training value midway by rank, not by size,
-between the two values that it separates.
+It differs from release 8 in two ways. A threshold is the training value midway by rank, not by size, between the two
+values that it separates. And in a large table, a test of many labels must gain more than chance would give it.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from math import log2
+from math import e, log2
 
 from sqlmine.classification.keywords import C45Options
 from sqlmine.classification.model.conditions import Condition, Conjunction
@@ -22,6 +22,8 @@ from sqlmine.sources.tables.attributes import Attribute
 from sqlmine.sources.tables.cuts import PLACES, best_cuts, entropy, mean_entropy
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
+
+_FREE_DEGREES = 10
 
 
 @dataclass
@@ -47,12 +49,13 @@ class _Test:
     #: Class counts of the known rows by outcome: a label's rank, or 0 and 1 for the sides of the cut.
     branches: dict[int, Counter[int]]
     cut: int | None = None
-    cuts_tried: int = 1
+    #: The information that chance alone would give it, as a weight of bits.
+    luck: float = 0
 
     def gain(self, total: int) -> float:
         known = sum(self.branches.values(), Counter[int]())
         gain = known.total() / total * (entropy(known.values()) - mean_entropy(self.branches.values()))
-        return round(gain - log2(self.cuts_tried) * UNIT / total, PLACES)
+        return round(gain - self.luck / total, PLACES)
 
     def gain_ratio(self, total: int) -> float:
         sizes = [branch.total() for branch in self.branches.values()]
@@ -68,6 +71,13 @@ class _Test:
 class TreeGrower:
     table: DecisionTable
     options: C45Options
+
+    @property
+    def _least(self) -> int:
+        """The weight that two branches of a test must have."""
+        examples = self.table.examples
+        scaled = max(2, int(examples.largeness * sum(examples.class_weights) / UNIT / 1000))
+        return (self.options.min_coverage or scaled) * UNIT
 
     def grow(self) -> TreeNode:
         workspace, root, leaves = self.table.workspace, TreeNode(()), 1
@@ -88,7 +98,7 @@ class TreeGrower:
 
     def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, _Test]:
         """The best gain ratio among the tests with at least the mean gain, for each node that has one."""
-        workspace, least = self.table.workspace, self.options.min_coverage * UNIT
+        workspace, least = self.table.workspace, self._least
         for part, label, weight in workspace.fetch(query("classification/c45/count_nodes", rows=rows)):
             level[part].counts[label] = weight
         splittable = [
@@ -102,14 +112,14 @@ class TreeGrower:
             gains = [
                 (test, test.gain(total)) for test in sorted(tests, key=lambda test: test.attribute.index)
             ]
-            if gains := [(test, gain) for test, gain in gains if gain > 0 or test.cut is None]:
+            if gains := [(test, gain) for test, gain in gains if gain > 0 or not (test.cut or test.luck)]:
                 mean = sum(gain for _, gain in gains) / len(gains)
                 good = (test for test, gain in gains if gain >= mean - 10**-PLACES)
                 chosen[part] = max(good, key=lambda test: test.gain_ratio(total))
         return chosen
 
     def _possible_tests(self, rows: Table, parts: list[int]) -> dict[int, list[_Test]]:
-        table, workspace, least = self.table, self.table.workspace, self.options.min_coverage * UNIT
+        table, workspace, least = self.table, self.table.workspace, self._least
         wanted = workspace.values("parts", schema(part="INT"), [(part,) for part in parts])
         listed = query("classification/c45/list_codes", rows=rows, parts=wanted, codes=table.codes())
         counts = workspace.store(table.count_values(listed))
@@ -122,7 +132,13 @@ class TreeGrower:
         for part, index, rank, label, weight in workspace.fetch(asked):
             labels[part, index][rank][label] = weight
         for (part, index), branches in labels.items():
-            tests[part].append(_Test(table.attributes[index], dict(sorted(branches.items()))))
+            tests[part].append(
+                _Test(
+                    table.attributes[index],
+                    dict(sorted(branches.items())),
+                    luck=self._luck(branches.values()),
+                )
+            )
 
         large_enough = sql(
             "LEAST(below, above) >= $least"
@@ -134,10 +150,16 @@ class TreeGrower:
         for (part, index), cut in best_cuts(table, counts, large_enough).items():
             middle = (cut.rank + cut.next_rank) // 2
             tests[part].append(
-                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, cut.tried)
+                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, log2(cut.tried) * UNIT)
             )
         workspace.drop(counts)
         return tests
+
+    def _luck(self, branches: Collection[Counter[int]]) -> float:
+        """Akaike's charge for each degree of freedom. A few are free, since a parity shows no gain at first."""
+        examples, classes = self.table.examples, {label for branch in branches for label in branch}
+        degrees = sum(map(len, branches)) - len(branches) - len(classes) + 1
+        return max(degrees - _FREE_DEGREES, 0) * log2(e) * examples.evidence * examples.largeness
 
     def _descend(
         self, level: list[TreeNode], rows: Table, tests: dict[int, _Test]

@@ -14,7 +14,7 @@ from sqlmine.engines.expressions import all_of, column
 from sqlmine.engines.queries import Sql, sql
 from sqlmine.sources.values import to_text
 
-IS_NULL, IS_NOT_NULL = "IS NULL", "IS NOT NULL"
+IS_NULL, IS_NOT_NULL, IN = "IS NULL", "IS NOT NULL", "IN"
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "<>": operator.ne,
@@ -28,35 +28,57 @@ _WORDS = {"if", "then", "else", "and", "or", "not", "is", "in", "null", "true", 
 
 @dataclass(frozen=True)
 class Condition:
-    """While learning, `attribute` is a coded column and `value` a rank. In a model they are the user's."""
+    """While learning, `attribute` is a coded column and `value` a rank. In a model they are the user's.
+
+    The value of IN is a frozenset of two or more: see `among`.
+    """
 
     attribute: str
     operator: str
     value: Any = None
 
+    @classmethod
+    def among(cls, attribute: str, labels: Iterable[Any]) -> Condition:
+        first, *others = distinct = frozenset(labels)
+        return cls(attribute, IN, distinct) if others else cls(attribute, "=", first)
+
+    @property
+    def values(self) -> list[Any]:
+        return sorted(self.value) if self.operator == IN else [self.value] * (self.value is not None)
+
+    def converted(self, attribute: str, convert: Callable[[Any], Any]) -> Condition:
+        """The same test under another name, with each of its values converted."""
+        values = list(map(convert, self.values))
+        if self.operator == IN:
+            return Condition.among(attribute, values)
+        return Condition(attribute, self.operator, *values)
+
     def test(self, operand: Sql) -> Sql:
+        if self.operator == IN:
+            return sql("$x IN ($labels)", x=operand, labels=tuple(self.values))
         if self.operator in COMPARISONS:
             return sql(f"$x {self.operator} $value", x=operand, value=self.value)
         return sql("$x IS NULL" if self.operator == IS_NULL else "NOT $x IS NULL", x=operand)
 
     def holds(self, value: object) -> bool:
-        if value is None or self.operator not in COMPARISONS:
+        if value is None or self.value is None:
             return self.operator == (IS_NULL if value is None else IS_NOT_NULL)
-        return COMPARISONS[self.operator](value, self.value)
+        return value in self.value if self.operator == IN else COMPARISONS[self.operator](value, self.value)
 
     def implies(self, other: Condition) -> bool:
-        """Whether this is the same condition, or a tighter bound on the same side of the same attribute."""
+        """Whether this is the same condition, a tighter bound on the same side, or only values that the other takes."""
         if self.attribute != other.attribute or self == other:
             return self == other
         is_bound = other.operator in ("<", "<=", ">", ">=") and self.operator in (
             other.operator[0],
             f"{other.operator[0]}=",
         )
-        return (is_bound or (self.operator == "=" and other.operator != "=")) and other.holds(self.value)
+        return (is_bound or self.operator in ("=", IN)) and all(map(other.holds, self.values))
 
     def __str__(self) -> str:
-        value = f" {spelt(self.value)}" if self.operator in COMPARISONS else ""
-        return f"{spelt_name(self.attribute)} {self.operator}{value}"
+        values = ", ".join(map(spelt, self.values))
+        operand = f"({values})" if self.operator == IN else values
+        return f"{spelt_name(self.attribute)} {self.operator} {operand}".rstrip()
 
 
 Conjunction: TypeAlias = tuple[Condition, ...]

@@ -41,7 +41,7 @@ def observed_domains(
 ) -> dict[str, Observed]:
     texts = [each.name for each in attributes if each.column.kind is Kind.TEXT]
     firsts = [
-        sql("MIN($v) FILTER (WHERE $v NOT IN ($named))", v=examples.values[name], named=named)
+        sql("MIN($v) FILTER (WHERE $v NOT IN ($named))", v=examples.values[name], named=tuple(named))
         if (named := mentioned(rules, name))
         else sql("MIN($v)", v=examples.values[name])
         for name in texts

@@ -1,4 +1,7 @@
-"""Read the rules that a user wrote: `IF a = 'x' AND b <= 2 THEN yes`, one after another, and `ELSE no`."""
+"""Read the rules that a user wrote: `IF a = 'x' AND b <= 2 THEN yes`, one after another, and `ELSE no`.
+
+A set is `a IN (x, y)`; or `a IN set_1`, with a line `set_1 = (x, y)` anywhere.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +10,13 @@ from dataclasses import dataclass
 from sqlmine.classification.model.conditions import COMPARISONS, IS_NOT_NULL, IS_NULL, Condition, Conjunction
 from sqlmine.errors import SqlmineError
 
+_COMMENT, _QUOTED = r"--[^\n]*+", r"""'(?:[^']|'')*+' | "(?:[^"]|"")*+" """
 _TOKEN = re.compile(
-    r"""(?x) --[^\n]* | '(?:[^']|'')*' | "(?:[^"]|"")*" | => | <= | >= | <> | != | == | [<>=;\n⇒∧≤≥≠]
+    rf"""(?x) {_COMMENT} | {_QUOTED} | => | <= | >= | <> | != | == | [<>=;\n⇒∧≤≥≠]
+    | (?: (?i:IN) | (?P<name> set_\d+ ) \s* = ) \s* \( (?P<labels> (?: {_COMMENT} | {_QUOTED} | [^()'"] )*+ ) \)
     | (?:(?!--)[^\s'"<>=!;⇒∧≤≥≠])+ | \S"""
 )
+_LABEL = re.compile(rf"""(?x) {_COMMENT} | {_QUOTED} | , | (?:(?!--)[^,'"\n])+""")
 _SPELLINGS = {
     "=>": "THEN",
     "⇒": "THEN",
@@ -66,7 +72,12 @@ def parse_rules(text: str) -> list[ParsedRule]:
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text, self._next = text, 0
-        self._tokens = [found for found in _TOKEN.finditer(text) if not found[0].startswith("--")]
+        tokens = [found for found in _TOKEN.finditer(text) if not found[0].startswith("--")]
+        self._tokens = [found for found in tokens if not found["name"]]
+        self._sets: dict[str, re.Match[str]] = {}
+        for found in tokens:
+            if found["name"] and self._sets.setdefault(found["name"], found) is not found:
+                raise self._error(found, f"{found['name']} is listed a second time")
 
     def rule(self) -> ParsedRule:
         is_else, has_if = self._take("ELSE"), self._take("IF")
@@ -90,6 +101,10 @@ class _Parser:
             if not self._take("NULL"):
                 self.fail("NULL")
             yield Condition(name, operator)
+        elif self._peek() == "IN":
+            yield Condition.among(name, self._labels())
+        elif self._take("NOT"):
+            yield from (Condition(name, "<>", label) for label in self._labels())
         elif self._take("BETWEEN"):
             yield Condition(name, ">=", self._phrase())
             if not self._take("AND"):
@@ -101,11 +116,29 @@ class _Parser:
         else:
             self.fail("a comparison, such as = or <=")
 
+    def _labels(self) -> list[str]:
+        if self._peek() != "IN":
+            self.fail("IN")
+        listed = self._tokens[self._next]
+        self._next += 1
+        if listed["labels"] is None:
+            if self._peek().lower() not in self._sets:
+                self.fail("labels between brackets, or the name of a set that is listed")
+            listed = self._sets[self._peek().lower()]
+            self._next += 1
+        pieces = (piece.strip() for piece in _LABEL.findall(listed["labels"]))
+        parts = [piece for piece in pieces if piece and not piece.startswith("--")]
+        if len(parts) % 2 == 0 or any((part == ",") != place % 2 for place, part in enumerate(parts)):
+            raise self._error(listed, "a set needs labels, with a comma between each two")
+        if any(part.upper() == "NULL" for part in parts):
+            raise self._error(listed, "a set cannot hold NULL. Write a rule with IS NULL")
+        return [_unquoted(part) if part[0] in "'\"" else Bare(part) for part in parts[::2]]
+
     def _phrase(self) -> str:
         start = self._next
         if (first := self._peek())[:1] in ("'", '"') and len(first) > 1:
             self._next += 1
-            return self._tokens[start][0][1:-1].replace(first[0] * 2, first[0])
+            return _unquoted(self._tokens[start][0])
         while self._peek() not in {*_KEYWORDS, ""} and self._peek()[0] not in "'\"(":
             self._next += 1
         if self._next == start:
@@ -119,8 +152,10 @@ class _Parser:
         return bool(self._peek())
 
     def _peek(self) -> str:
-        token = self._tokens[self._next][0] if self._next < len(self._tokens) else ""
-        return _SPELLINGS.get(token, token.upper())
+        if self._next == len(self._tokens):
+            return ""
+        token = self._tokens[self._next]
+        return _SPELLINGS.get(token[0], token[0].upper()) if token["labels"] is None else "IN"
 
     def _take(self, keyword: str) -> bool:
         is_there = self._peek() == keyword
@@ -129,7 +164,14 @@ class _Parser:
 
     def fail(self, expected: str) -> None:
         token = self._tokens[min(self._next, len(self._tokens) - 1)]
-        line = self._text.count("\n", 0, token.start()) + 1
         found = repr(token[0]) if self._peek() else "the end"
-        advice = " Write one rule for each alternative." if self._peek() in ("OR", "IN") else ""
-        raise SqlmineError(f"Line {line} of the rules: expected {expected}, but found {found}.{advice}")
+        advice = ". Write one rule for each alternative" if self._peek() == "OR" else ""
+        raise self._error(token, f"expected {expected}, but found {found}{advice}")
+
+    def _error(self, token: re.Match[str], problem: str) -> SqlmineError:
+        line = self._text.count("\n", 0, token.start()) + 1
+        return SqlmineError(f"Line {line} of the rules: {problem}.")
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace(text[0] * 2, text[0])

@@ -40,7 +40,7 @@ class Model(Result):
     headline = ("rule_id", "rule", "covered", "correct", "accuracy")
     orders: ClassVar = {
         "rules": ["position"],
-        "conditions": ["rule_id", "position"],
+        "conditions": ["rule_id", "position", "value"],
         "tree": ["node_id"],
         "local_reducts": ["record", "size", "attributes"],
     }

@@ -7,17 +7,21 @@ from functools import partial
 from typing import Any, Literal
 
 from sqlmine.classification.model.conditions import (
+    IN,
     Condition,
     Conjunction,
     spelt,
-    spelt_conjunction,
     spelt_name,
     tidied,
 )
+from sqlmine.engines.queries import Query
 from sqlmine.engines.types import Column
 from sqlmine.sources.conforming import Known
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.values import to_text
+
+# In characters.
+_LONGEST_SET, _LINE = 80, 100
 
 
 def majority(counts: Counter[int]) -> int:
@@ -41,21 +45,20 @@ class Rule:
 def decoded(table: DecisionTable, rules: Sequence[Rule]) -> list[Rule]:
     """Rules on the coded table, in the user's names and values."""
     attributes = {each.coded: each for each in table.attributes.values()}
-    used = {(attributes[each.attribute].index, each.value) for rule in rules for each in rule.conditions}
-    values = table.values([(index, rank) for index, rank in used if rank is not None])
+    used = {each for rule in rules for each in rule.conditions}
+    values = table.values({(attributes[each.attribute].index, rank) for each in used for rank in each.values})
 
     def decode(coded: Condition) -> Condition:
         attribute = attributes[coded.attribute]
-        return replace(coded, attribute=attribute.name, value=values.get((attribute.index, coded.value)))
+        return coded.converted(attribute.name, lambda rank: values[attribute.index, rank])
 
     return [replace(rule, conditions=tuple(map(decode, tidied(rule.conditions)))) for rule in rules]
 
 
 def mentioned(rules: Iterable[Rule], name: str) -> list[Any]:
     """The values that some rules compare an attribute with."""
-    return sorted(
-        {each.value for rule in rules for each in rule.conditions if each.attribute == name} - {None}
-    )
+    tests = {each for rule in rules for each in rule.conditions if each.attribute == name}
+    return sorted({value for each in tests for value in each.values})
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,8 @@ class Draft:
     #: A rule votes with its counts of every class, or with its support for its own. Left out, the first match decides.
     voting: Literal["counts", "support"] | None = None
     notes: list[str] = field(default_factory=list)
+    #: More tables to publish with the model, by key.
+    tables: Mapping[str, Query] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -90,20 +95,37 @@ class RuleList:
         is_guess = not any(rule.covered for rule in self.rules)
         return [Known(each, partial(labels, each), is_guess) for each in self.attributes]
 
-    def sentence(self, rule: Rule) -> str:
+    def sentence(self, rule: Rule, set_names: Mapping[Condition, str] | None = None) -> str:
         outcome = f"{spelt_name(self.target.name)} = {spelt(self.classes[rule.label])}"
-        return (
-            f"IF {spelt_conjunction(rule.conditions)} THEN {outcome}"
-            if rule.conditions
-            else f"ELSE {outcome}"
+        named = set_names or {}
+        tests = (
+            f"{spelt_name(each.attribute)} IN {named[each]}" if each in named else str(each)
+            for each in rule.conditions
         )
+        return f"IF {' AND '.join(tests)} THEN {outcome}" if rule.conditions else f"ELSE {outcome}"
 
     def __str__(self) -> str:
+        """A long set gets a name, and its labels come after the rules."""
+        sets = dict.fromkeys(each for rule in self.rules for each in rule.conditions if each.operator == IN)
+        long_sets = [each for each in sets if len(str(each)) > _LONGEST_SET]
+        names = {each: f"set_{number}" for number, each in enumerate(long_sets, 1)}
         lines = ["-- Every rule that matches has a vote."] if self.is_vote else []
         for position, rule in enumerate(self.rules):
             follows = position and rule.conditions and not self.is_vote
             record = (
                 f"  -- {rule.covered:,} rows, {rule.correct / rule.covered:.1%} right" if rule.covered else ""
             )
-            lines.append(f"{'ELSE ' if follows else ''}{self.sentence(rule)}{record}")
+            lines.append(f"{'ELSE ' if follows else ''}{self.sentence(rule, names)}{record}")
+        for each, name in names.items():
+            lines += ["", f"{name} = (  -- {len(each.value):,} labels", *_in_lines(each.values), ")"]
         return "\n".join(lines)
+
+
+def _in_lines(labels: Sequence[Any]) -> list[str]:
+    """Lines break only between labels."""
+    lines = [" "]
+    for text in map(spelt, labels):
+        if lines[-1].strip() and len(lines[-1]) + len(text) + 2 > _LINE:
+            lines.append(" ")
+        lines[-1] += f" {text},"
+    return [*lines[:-1], lines[-1].removesuffix(",")]

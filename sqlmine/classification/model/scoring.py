@@ -29,7 +29,7 @@ def unfamiliar_labels(workspace: Workspace, rule_list: RuleList, rows: NewRows) 
     for name, labels in known.items():
         value = rows.values[name]
         stranger = (
-            sql("CASE WHEN $x NOT IN ($labels) THEN $x END", x=value, labels=labels)
+            sql("CASE WHEN $x NOT IN ($labels) THEN $x END", x=value, labels=tuple(labels))
             if labels
             else cast(None, "TEXT")
         )

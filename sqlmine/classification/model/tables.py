@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sqlmine.classification.model.conditions import Condition
+from sqlmine.classification.model.conditions import IN, Condition
 from sqlmine.classification.model.domains import Observed
 from sqlmine.classification.model.rule_list import Rule, RuleList
 from sqlmine.engines.types import Column, schema
@@ -16,6 +16,7 @@ from sqlmine.sources.tables.examples import UNIT
 from sqlmine.sources.values import from_text, normalised, to_text
 
 MODEL_TABLES = ("rules", "conditions")
+_CONDITION_COLUMNS = schema(rule_id="INT", position="INT", attribute="TEXT", operator="TEXT", value="TEXT")
 
 
 def stage_model(
@@ -46,13 +47,13 @@ def stage_model(
         *schema(is_certain="BOOLEAN", size="INT", votes="BIGINT[]", class_counts="BIGINT[]"),
     ]
     conditions = [
-        (number, position, each.attribute, each.operator, to_text(each.value))
+        (number, position, each.attribute, each.operator, to_text(value))
         for number, rule in enumerate(rule_list.rules, 1)
         for position, each in enumerate(rule.conditions, 1)
+        for value in each.values or [None]
     ]
-    condition_columns = schema(rule_id="INT", position="INT", attribute="TEXT", operator="TEXT", value="TEXT")
     workspace.stage_rows("rules", rule_columns, rules)
-    workspace.stage_rows("conditions", condition_columns, conditions)
+    workspace.stage_rows("conditions", _CONDITION_COLUMNS, conditions)
     return {
         "rules": len(rules) - 1,
         "is_vote": rule_list.is_vote,
@@ -68,11 +69,14 @@ def read_model(model: Result) -> RuleList:
     target = Column.from_json(summary["target"])
     attributes = {each["name"]: Column.from_json(each) for each in summary["attributes"]}
     classes = [from_text(text, target) for text in summary["classes"]]
-    conditions = defaultdict(list)
-    for rule_id, name, operator, text in model.rows(
-        "conditions", names=("rule_id", "attribute", "operator", "value")
-    )[1]:
-        conditions[rule_id].append(Condition(name, operator, from_text(text, attributes[name])))
+    texts, conditions = defaultdict(list), defaultdict(list)
+    for *place, text in model.rows("conditions", names=[each.name for each in _CONDITION_COLUMNS])[1]:
+        texts[*place].append(text)
+    for (rule_id, _, name, operator), own in texts.items():
+        values = [from_text(text, attributes[name]) for text in own]
+        conditions[rule_id].append(
+            Condition.among(name, values) if operator == IN else Condition(name, operator, *values)
+        )
     header, rows = model.rows("rules")
     rules = [
         Rule(

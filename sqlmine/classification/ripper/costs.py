@@ -1,11 +1,21 @@
 """The description length of one class's rules, and the test that deletes a rule."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import log2
+from typing import NamedTuple
 
-from sqlmine.classification.description_length import exception_bits, theory_bits
-from sqlmine.classification.ripper.trial import Owned
-from sqlmine.sources.tables.examples import UNIT
+from sqlmine.classification.description_length import exception_bits, information_bits, set_bits, theory_bits
+from sqlmine.classification.model.conditions import IN, Conjunction, tidied
+from sqlmine.sources.tables.examples import UNIT, Examples
+
+
+class Owned(NamedTuple):
+    """A rule with the weight of the rows that it is the first to cover, and of the negatives among them."""
+
+    conditions: Conjunction
+    total: int
+    wrong: int
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,9 @@ class Costs:
     #: The share of the errors that are expected to be false positives.
     expected: float
     possible_conditions: int
+    #: How many values each coded column has.
+    sizes: Mapping[str, int]
+    _theories: dict[Conjunction, float] = field(default_factory=dict)
 
     def positives_left(self, rules: Sequence[Owned]) -> int:
         return self.positives - sum(rule.total - rule.wrong for rule in rules)
@@ -27,6 +40,16 @@ class Costs:
         """JRip's score for the rule at `position`, once the later rules that it makes useless are gone."""
         kept, saving = self._sweep(rules, range(position + 1, len(rules)))
         return self._theory(rules[position]) + self._exceptions(*_coverage(kept)) - saving
+
+    def is_chance(self, rules: Sequence[Owned], examples: Examples) -> bool:
+        """Whether, in a large table, the rules tell less than it takes to send them.
+
+        Where two classes are about even, any rule that takes half the rows shortens the exceptions, noise or not.
+        """
+        covered, wrong = _coverage(rules)
+        weights = (covered - wrong, covered, self.positives, self.rows)
+        told = information_bits(*(weight / examples.evidence for weight in weights))
+        return bool(max(told, 0) < 2 * sum(map(self._theory, rules)) * examples.largeness)
 
     def reduced(self, rules: Sequence[Owned]) -> list[Owned]:
         """Without the rules that cost more bits than they save, tested from the last to the first."""
@@ -48,7 +71,16 @@ class Costs:
         return [rule for position, rule in enumerate(rules) if position not in deleted], saved
 
     def _theory(self, rule: Owned) -> float:
-        return theory_bits(len(rule.conditions), self.possible_conditions)
+        """A set costs what a condition does, and the bits that its labels take beyond those of one."""
+        if (conditions := rule.conditions) not in self._theories:
+            sets = [
+                (self.sizes[each.attribute], len(each.value))
+                for each in tidied(conditions)
+                if each.operator == IN
+            ]
+            labels = sum(set_bits(size, chosen) - log2(size) for size, chosen in sets)
+            self._theories[conditions] = theory_bits(len(conditions), self.possible_conditions) + labels
+        return self._theories[conditions]
 
     def _exceptions(self, covered: int, wrong: int) -> float:
         missed = self.positives - (covered - wrong)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from sqlmine.arguments import names
-from sqlmine.classification.fitting import fit
+from sqlmine.classification.fitting import Learner, fit
 from sqlmine.classification.model.result import Model
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
@@ -15,6 +15,10 @@ from sqlmine.sources.tables.examples import Roles
 @takes(RoughRulesCall)
 def rough_rules(call: RoughRulesCall) -> Model:
     """Describe each class's approximation by rules of the form `column = value AND ...`. Matching rules vote."""
+    return fit("rough_rules", call, rough_learner(call))
+
+
+def rough_learner(call: RoughRulesCall) -> Learner:
     from sqlmine.rough.rules.learner import learn_rough_rules  # on use, like every learner
 
     has_reduct, roles = call.reduct is not None, Roles.of(call, key=call.key)
@@ -27,4 +31,4 @@ def rough_rules(call: RoughRulesCall) -> Model:
         raise SqlmineError("`key`, `min_coverage` and `max_conditions` go with `method='all'`.")
     roles = replace(roles, columns=names(call.reduct)) if has_reduct else roles
     learn = partial(learn_rough_rules, method=method, options=call.narrowed(RoughRulesOptions))
-    return fit("rough_rules", call, learn, ["local_reducts"] if call.key else [], roles)
+    return Learner(roles, learn, ["local_reducts"] if call.key else [])

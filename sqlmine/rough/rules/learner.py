@@ -28,7 +28,11 @@ def learn_rough_rules(table: DecisionTable, method: str, options: RoughRulesOpti
         )
     else:
         found = []
-        learn = partial(_by_lem2, Lem2(patterns)) if method == "lem2" else partial(_by_blocks, patterns)
+        learn = (
+            partial(_by_lem2, Lem2(patterns, table.examples.largeness))
+            if method == "lem2"
+            else partial(_by_blocks, patterns)
+        )
         for label in labels:
             rules = learn(in_approximation(options.kind, label), options.max_rules - len(found), options)
             found += [(label, rule) for rule in rules]

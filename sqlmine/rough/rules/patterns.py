@@ -39,14 +39,13 @@ class Patterns:
             sum(self.packing.placed(rank, member) for member, rank in pairs),
         )
 
-    def conditions(self, pattern: Pattern, *, missing_is_null: bool = True) -> Conjunction:
+    def conditions(self, pattern: Pattern) -> Conjunction:
         ranks = {
             self.packing.attributes[member].coded: self.packing.rank(pattern.record, member)
             for member in members(pattern.attributes)
         }
         return tuple(
-            Condition(name, IS_NULL) if missing_is_null and not rank else Condition(name, "=", rank)
-            for name, rank in ranks.items()
+            Condition(name, "=", rank) if rank else Condition(name, IS_NULL) for name, rank in ranks.items()
         )
 
     def table(

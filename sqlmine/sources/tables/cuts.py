@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import fsum, log2
 
-from sqlmine.engines.queries import Relation, Sql, query, sql, where
+from sqlmine.engines.queries import Relation, Sql, query, where
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
@@ -40,7 +40,7 @@ class Cut:
 def best_cuts(table: DecisionTable, counts: Relation, large_enough: Sql) -> dict[tuple[int, int], Cut]:
     """For each (part, ordered attribute) of `counts`, the cut that leaves the least entropy; the lowest on a tie."""
     ordered = where("ordered", counts, table.is_ordered())
-    sides = query("sources/tables/count_sides", counts=ordered, is_ordered=sql("TRUE"))
+    sides = query("sources/tables/count_sides", counts=ordered)
     shortlist: dict[tuple[int, int], dict[int, Cut]] = {}
     asked = query("sources/tables/best_cuts", sides=sides, large_enough=large_enough, unit=float(UNIT))
     for part, attribute, rank, next_rank, tried, label, below, above in table.workspace.fetch(asked):

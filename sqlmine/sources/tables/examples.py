@@ -25,6 +25,7 @@ from sqlmine.sources.values import normalised, to_text
 UNIT = 1_000_000
 MAX_COLUMNS = 1_500
 MAX_CLASSES = 1_000
+_SMALL, _LARGE = 10_000, 30_000
 # A numeric target with more values than this is a measurement.
 _MOST_WHOLE_CLASSES, _MOST_FRACTIONAL_CLASSES = 100, 20
 
@@ -40,19 +41,25 @@ class Roles:
     class_weights: ClassWeights = None
     #: Names the rows. It is read like an attribute, for its miner to set apart.
     key: str | None = None
+    #: Have no order, whatever their type.
+    categorical: Sequence[str] = ()
 
     @classmethod
     def of(cls, call: TableCall, *, key: str | None = None) -> Roles:
         target = None if call.target is None else str(call.target)
         chosen = None if call.columns is None else names(call.columns)
-        weight = call.weight if isinstance(call, WeightedCall) else None
+        weight, categorical = (
+            (call.weight, call.categorical) if isinstance(call, WeightedCall) else (None, None)
+        )
         class_weights = call.class_weights if isinstance(call, LearnerCall) else None
-        return cls(target, chosen, names(call.exclude), weight, class_weights, key)
+        return cls(target, chosen, names(call.exclude), weight, class_weights, key, names(categorical))
 
     @property
     def needs(self) -> Needs:
         labels = names(self.target) + names(self.key)
-        return Needs([], labels, self.columns, self.exclude, extras=names(self.weight), wants_numbers=True)
+        return Needs(
+            [], labels, self.columns, self.exclude, names(self.weight), self.categorical, wants_numbers=True
+        )
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,8 @@ class Examples:
     classes: list[Any]
     class_sizes: list[int]
     class_weights: list[int]
+    #: The weight of one row of evidence. A class's factor makes its rows weigh more, but no surer.
+    evidence: float
     reading: Reading
 
     @cached_property
@@ -82,6 +91,11 @@ class Examples:
     @property
     def count(self) -> int:
         return sum(self.class_sizes)
+
+    @property
+    def largeness(self) -> float:
+        """From 0 for a table of a textbook's size to 1 for a large one, whose defaults must guard against chance."""
+        return min(max(sum(self.class_weights) / UNIT - _SMALL, 0) / (_LARGE - _SMALL), 1)
 
     def class_table(self) -> Query:
         """Each `label` with its `class`."""
@@ -148,7 +162,10 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
             "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
         )
     plain = [plain_column(each) for each in attributes]
-    return Examples(workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), reading)
+    evidence = UNIT * max(factors.get(label, 1) for label in range(len(values)))
+    return Examples(
+        workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), evidence, reading
+    )
 
 
 def weigh_classes(workspace: Workspace, rows: Relation, weight: str = "weight") -> Counter[int]:

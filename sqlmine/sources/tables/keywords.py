@@ -18,6 +18,7 @@ class TableCall(Call):
 
 class WeightedCall(TableCall):
     weight: str | None = text(None, "A column that says how many rows each row stands for.")
+    categorical: Names = repeatable("Columns whose values are labels, even if they are numbers.")
 
 
 class LearnerCall(WeightedCall):

@@ -1,0 +1,154 @@
+"""Every condition that could extend a rule, with the class counts that it would leave, and its worth.
+
+A set of labels is the first few of an attribute's labels, in order of a class's share: with two classes the best
+split is among those (Breiman and others, 1984). It is offered only if it tells more bits than it takes to name.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.classification.counting.buckets import Buckets, Covered, Histogram
+from sqlmine.classification.counting.questions import Floats, Integers
+from sqlmine.classification.counting.searches import Search
+from sqlmine.classification.description_length import information_bits, set_bits
+from sqlmine.classification.model.conditions import IN, Condition
+from sqlmine.sources.tables.attributes import MAX_LABELS
+from sqlmine.sources.tables.cuts import PLACES
+
+#: In the order that wins ties.
+OPERATORS = ("=", ">=", "<=", "<>", IN)
+TIE = 10**-PLACES
+# A label's share starts from this many rows with the share of them all.
+_SMOOTHING = 2
+
+
+class Wish(NamedTuple):
+    """Which conditions a search wants."""
+
+    #: The class that they are to favour, if there is one; and the classes by whose shares labels make sets.
+    label: int | None
+    sets_for: Sequence[int]
+    negations: bool = False
+    #: The first so many classes are evidence, and any others are only carried along.
+    classes: int | None = None
+
+
+class Offers(NamedTuple):
+    """Conditions, as arrays. A set is its own bucket and those of the `sizes` - 1 offers before it."""
+
+    operators: Integers
+    buckets: Integers
+    sizes: Integers
+    #: What it takes to name a set, and the share of its information that is left after that.
+    bits: Floats
+    surplus: Floats
+    #: A row for each class.
+    counts: Integers
+
+    def taken(self, places: Integers) -> Offers:
+        return Offers._make(each.take(places, axis=-1) for each in self)
+
+
+@dataclass(frozen=True)
+class Extensions:
+    buckets: Buckets
+    histogram: Histogram
+    offers: Offers
+    #: Minus infinity for an offer that is no condition, or is not worth its bits.
+    worth: Floats
+
+    def condition(self, place: int) -> Condition:
+        operator, members = OPERATORS[self.offers.operators[place]], self.offers.buckets
+        attribute, first, last = self.buckets.ranks(self.histogram, members[place])
+        if operator != IN:
+            return Condition(attribute.coded, operator, last if operator == "<=" else first)
+        labels = members[place + 1 - self.offers.sizes[place] : place + 1]
+        return Condition.among(
+            attribute.coded, (self.buckets.ranks(self.histogram, each)[1] for each in labels)
+        )
+
+
+def extend(
+    buckets: Buckets,
+    covered: Covered,
+    weight: int | None,
+    wish: Wish,
+    worth: Callable[[Offers, Integers], Floats],
+) -> Search[Extensions]:
+    """`worth` judges offers, given the counts of all the covered rows, and is minus infinity for those of no use.
+
+    At best, a condition takes in all the wanted class of its bucket and none of the others. Only a bucket that could
+    so reach the best worth known is split. So the best condition is exact, and the others may end at a bucket's edge.
+    """
+    histogram = yield from buckets.count(covered, weight)
+    while True:
+        offers = Offers._make(
+            np.concatenate(each, axis=-1) for each in zip(*_offers(buckets, histogram, wish), strict=True)
+        )
+        is_exact = buckets.is_one_value(histogram)[offers.buckets]
+        is_real = (is_exact | buckets.is_ordered[histogram.positions[offers.buckets]]) & (offers.surplus > 0)
+        worths = np.where(is_real, worth(offers, histogram.whole), -np.inf)
+        vague = offers.taken(np.flatnonzero(~is_exact))
+        own = histogram.weights.take(vague.buckets, axis=1)
+        wanted = vague.counts.argmax(axis=0) if wish.label is None else wish.label
+        own[wanted, np.arange(own.shape[1])] = 0
+        at_best = worth(vague._replace(counts=vague.counts - own), histogram.whole)
+        hopeful = vague.buckets[(at_best >= worths.max(initial=-np.inf) - TIE) & (at_best > -np.inf)]
+        if not hopeful.size:
+            return Extensions(buckets, histogram, offers, worths)
+        histogram = yield from buckets.split(histogram, np.unique(hopeful), covered)
+
+
+def _offers(buckets: Buckets, histogram: Histogram, wish: Wish) -> Iterator[Offers]:
+    positions, own = histogram.positions, histogram.weights
+    is_ordered, (up_to, known, _, labels) = buckets.is_ordered[positions], _running(positions, own)
+    is_useful = own[: wish.classes].any(axis=0) if wish.label is None else own[wish.label] > 0
+    is_label = ~is_ordered & buckets.is_one_value(histogram) & own[: wish.classes].any(axis=0)
+    kinds = [("=", ~is_ordered & is_useful, own), (">=", is_ordered & is_useful, known - up_to + own)]
+    kinds += [("<=", is_ordered & is_useful, up_to)]
+    kinds += [("<>", is_label, known - own)] if wish.negations else []
+    for operator, is_offered, counts in kinds:
+        size = len(places := np.flatnonzero(is_offered))
+        operators, ones = np.full(size, OPERATORS.index(operator)), np.ones(size, np.int64)
+        yield Offers(operators, places, ones, np.zeros(size), np.ones(size), counts.take(places, axis=1))
+    if (members := np.flatnonzero(is_label & (labels > 2) & (labels <= MAX_LABELS))).size:
+        yield from (_sets(buckets, histogram, members, label, wish) for label in wish.sets_for)
+
+
+def _sets(buckets: Buckets, histogram: Histogram, members: Integers, label: int, wish: Wish) -> Offers:
+    def evidence(weights: Integers) -> tuple[Floats, Floats]:
+        return weights[label] / buckets.examples.evidence, weights[: wish.classes].sum(
+            axis=0
+        ) / buckets.examples.evidence
+
+    (hits, rows), (all_hits, all_rows) = (
+        evidence(histogram.weights.take(members, axis=1)),
+        evidence(histogram.whole),
+    )
+    shares = (hits + _SMOOTHING * all_hits / all_rows) / (rows + _SMOOTHING)
+    members = members[np.lexsort((-shares, positions := histogram.positions[members]))]
+    counts, _, sizes, labels = _running(positions, histogram.weights.take(members, axis=1))
+    told = information_bits(*evidence(counts), all_hits, all_rows)
+    bits = set_bits(labels, sizes)
+    surplus = np.where((sizes > 1) & (sizes < labels), 1 - bits / np.maximum(told, TIE), 0)
+    return Offers(np.full_like(members, OPERATORS.index(IN)), members, sizes, bits, surplus, counts)
+
+
+def _running(positions: Integers, weights: Integers) -> tuple[Integers, Integers, Integers, Integers]:
+    """For each bucket: the weights of its attribute up to it, and in all; and the same two in numbers of buckets."""
+    sizes = np.bincount(positions)
+    ends = sizes.cumsum()
+    totals = np.hstack([np.zeros((len(weights), 1), np.int64), weights.cumsum(axis=1)])
+    before = totals[:, ends - sizes]
+    places = np.arange(1, len(positions) + 1) - (ends - sizes)[positions]
+    return (
+        totals[:, 1:] - before.repeat(sizes, axis=1),
+        (totals[:, ends] - before).repeat(sizes, axis=1),
+        places,
+        sizes[positions],
+    )
