@@ -6,7 +6,7 @@ IS_QUICK = "--quick" in sys.argv
 #: All the large itemset jobs, and one or two of each other kind but Spark's, which would take minutes.
 _QUICK_WORDS = [
     *("large ", "small groceries", "small retail", "small chess", "long households, pairs", "groups", "sums"),
-    *("PostgreSQL T10I4", "accuracy iris", "accuracy vote", "adult JRip", "reducts letter"),
+    *("PostgreSQL T10I4", "accuracy iris", "accuracy vote", "adult ripper", "adult cn2", "reducts letter"),
     *("`frequent_itemsets`, CSV", "`predict`", "Complete Journey by household", "same 45 items"),
 ]
 _WORDS = [word for word in sys.argv[1:] if word != "--quick"] or _QUICK_WORDS * IS_QUICK

@@ -76,7 +76,7 @@ JOBS = [
     Job("b.apply", "t", {}),
     Job("approximations", "binned", CLASS),
     Job("reducts", "binned", CLASS),
-    Job("rough_rules", "FROM binned LIMIT 10000", CLASS, "LEM2 on up to 10,000 rows"),
+    Job("rough_rules", "binned", CLASS, "LEM2"),
     Job("rough_rules", "binned", {**CLASS, "method": "all", "max_conditions": 2}, "all"),
     Job("list_results", None, {}),
     Job("clean", None, {}),
