@@ -52,11 +52,7 @@ def cross_validate(call: CrossValidationCall) -> Evaluation:
         if examples.count < call.folds:
             raise SqlmineError(f"There are only {examples.count} rows, too few for `folds={call.folds}`.")
         attributes, notes = usable_attributes(examples)
-        columns, categorical = (
-            [each.name for each in attributes],
-            [each.name for each in attributes if each.is_categorical],
-        )
-        roles = replace(learner.roles, columns=columns, categorical=categorical, weight=call.weight)
+        roles = replace(learner.roles, columns=[each.name for each in attributes], weight=call.weight)
         folds = _folds(examples, attributes, call.folds, Random(call.seed))
         at_once = min(_ROWS_AT_ONCE // examples.count + 1, _FOLDS_AT_ONCE)
         outcomes, kept = list[_Outcome](), workspace.scratch()

@@ -201,6 +201,7 @@ class RoughRulesClassifier(_Classifier):
     min_coverage: int = RoughRulesCall.min_coverage
     max_conditions: int | None = RoughRulesCall.max_conditions
     max_rules: int = RoughRulesCall.max_rules
+    categorical: Names = RoughRulesCall.categorical
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

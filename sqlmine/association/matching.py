@@ -10,8 +10,8 @@ from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text, items_of
 
-# A basket tries its node's children, unless they far outnumber its items. The baskets that go deep are the long ones.
-_CHILDREN_PER_ITEM = 4
+# A basket tries its node's children, unless they outnumber its items.
+_CHILDREN_PER_ITEM = 1.5
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,13 @@ def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
         (children,) = workspace.fetch_row(query("association/matching/count_children", paths=paths))
+        (length,) = workspace.fetch_row(
+            query("association/matching/mean_length", reached=reached, baskets=rows)
+        )
         walk = {"reached": workspace.spread(reached), "paths": paths}
         reached = workspace.store(
             query("association/matching/try_items", baskets=rows, **walk)
-            if children * baskets.count > _CHILDREN_PER_ITEM * baskets.gathered.all_lines
+            if children > _CHILDREN_PER_ITEM * length
             else query("association/matching/try_children", lines=lines(), **walk)
         )
         template = "SELECT set_id, node_id FROM $paths WHERE size = $size"

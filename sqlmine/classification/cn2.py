@@ -1,6 +1,6 @@
 """CN2 (Clark and Niblett, 1989; Clark and Boswell, 1991): sequential covering by beam search.
 
-It differs from the papers in three ways. Of the thresholds on one side of one attribute, and of its sets, only the best
+It differs from the papers in these ways. Of the thresholds on one side of one attribute, and of its sets, only the best
 enters the beam, since its neighbours say the same. A member that cannot beat the best rule so far is not extended.
 And a rule's quality is discounted for the luck of a wide search: for its sets, and in a large table for each condition.
 """
@@ -10,13 +10,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from math import erfc, exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from sqlmine.classification.counting.buckets import Buckets, Covered
-from sqlmine.classification.counting.extensions import Extensions, Offers, Wish, extend
+from sqlmine.classification.counting.extensions import Offers, Wish, extend
 from sqlmine.classification.counting.questions import Floats, Integers, Truths
 from sqlmine.classification.counting.searches import Search, side_by_side
 from sqlmine.classification.covering import Uncovered, cover
@@ -89,7 +90,7 @@ class _BeamSearch:
     ) -> None:
         self._options, self._buckets, self._label, self._uncovered = options, buckets, label, uncovered
         self._weights = weights = np.array(buckets.examples.class_weights)
-        self._shares = (weights / weights.sum())[:, None]
+        self._evidence = np.array(buckets.examples.evidence)
         self._is_removed = True if label is None else np.arange(len(weights)) == label
         self._critical = chi_squared_quantile(float(significance), len(weights) - 1)
         self._least = (
@@ -101,58 +102,56 @@ class _BeamSearch:
         """The best significant conjunction that beats having no conditions."""
         progress.info("%d rules", len(earlier))
         whole = self._weights - sum(each.counts * self._is_removed for each in earlier)
-        beam = [best := _Complex((), whole, 0, self._quality(whole[:, None], 0)[0])]
-        while beam := [member for member in beam if self._is_promising(member, best)]:
-            found = yield from side_by_side(map(self._specialise, beam))
-            extensions = sorted(
-                (each for own in found for each in own), key=lambda each: each[0].rank, reverse=True
+        beam, best = [root := self._complex(whole, 0)], None
+        while beam := [member for member in beam if self._is_promising(member, root, best)]:
+            found = yield from side_by_side(self._specialise(member, root) for member in beam)
+            extensions = sorted(chain(*found), key=lambda each: each[0].rank, reverse=True)
+            good = (
+                each for each, is_significant in extensions if is_significant and self._improves(each, root)
             )
-            best = max(
-                [best, *(each for each, is_significant in extensions if is_significant)],
-                key=lambda each: each.rank,
-            )
+            best = max(filter(None, [best, next(good, None)]), key=lambda each: each.rank, default=None)
             # Conjunctions with the same counts are nearly always the same rows, spelt another way.
             different = {each.counts.tobytes(): each for each, _ in reversed(extensions)}
             beam = [each for each, _ in extensions if different[each.counts.tobytes()] is each]
             del beam[self._options.beam_width :]
-        return best if best.conditions else None
+        return best
 
-    def _covered(self, conditions: Conjunction) -> Covered:
-        return Covered(self._uncovered.rows, covers(conditions), column("label"), len(self._shares))
+    def _complex(self, counts: Integers, bits: float) -> _Complex:
+        return _Complex((), counts, bits, self._quality(counts[:, None], bits)[0])
 
-    def _specialise(self, member: _Complex) -> Search[list[tuple[_Complex, bool]]]:
+    def _improves(self, rule: _Complex, root: _Complex) -> bool:
+        """On its face it must beat no conditions at all, and with luck taken off, what those say of its own class."""
+        is_for_another = self._label is None and rule.counts.argmax() != root.counts.argmax()
+        if not is_for_another or self._options.quality == "entropy":
+            return rule.rank > root.rank
+        share = root.counts[rule.counts.argmax()] / root.counts.sum()
+        return self._complex(rule.counts, 0).rank > root.rank and bool(rule.quality > share or not rule.bits)
+
+    def _specialise(self, member: _Complex, root: _Complex) -> Search[list[tuple[_Complex, bool]]]:
         """Its best few extensions, each with whether it is significant."""
-        commonest = np.argsort(-member.counts, kind="stable")[
-            : min(np.count_nonzero(member.counts), _CLASSES_WITH_SETS)
-        ]
-        sets_for = commonest.tolist() if self._label is None else [self._label]
-        wish = Wish(self._label, sets_for * self._options.label_sets, negations=True)
-        covered, worth = (
-            self._covered(member.conditions),
-            partial(self._worth, member.bits + self._condition_bits),
+        covered = Covered(self._uncovered.rows, covers(member.conditions), column("label"), self._evidence)
+        bits, wish = (
+            member.bits + self._condition_bits,
+            Wish(self._label, self._sets_for(member), negations=True),
         )
-        found = yield from extend(self._buckets, covered, int(member.counts.sum()), wish, worth)
-        is_significant, extensions = self._is_significant(found.offers.counts), []
-        for place in sorted({*self._best(found, is_significant), *self._best(found, ~is_significant)}):
+        found = yield from extend(
+            self._buckets, covered, int(member.counts.sum()), wish, partial(self._worth, bits)
+        )
+        offers, most, extensions = found.offers, 2 * self._options.beam_width, []
+        is_significant = self._is_significant(offers.counts, root.counts)
+        for place in sorted(found.best(is_significant, most) + found.best(~is_significant, most)):
             conditions = tidied([*member.conditions, found.condition(place)])
-            bits = member.bits + self._condition_bits + found.offers.bits[place]
-            extension = _Complex(conditions, found.offers.counts[:, place], bits, found.worth[place])
+            extension = _Complex(
+                conditions, offers.counts[:, place], bits + offers.bits[place], found.worth[place]
+            )
             extensions.append((extension, bool(is_significant[place])))
         return extensions
 
-    def _best(self, found: Extensions, is_wanted: Truths) -> list[int]:
-        """The places of the best few offers, with only one of an attribute's thresholds on one side, or of its sets."""
-        offers, places = found.offers, np.flatnonzero(is_wanted & (found.worth > -np.inf))
-        positions, worth = found.histogram.positions[offers.buckets[places]], found.worth[places]
-        has_neighbours = self._buckets.is_ordered[positions] | (offers.sizes[places] > 1)
-        kinds = np.where(has_neighbours, -1 - offers.operators[places] - 8 * positions, places)
-        firsts = np.flatnonzero(np.diff(kinds, prepend=kinds[:1] - 1))
-        tops = np.flatnonzero(
-            worth == np.maximum.reduceat(worth, firsts).repeat(np.diff(firsts, append=len(kinds)))
-        )
-        tops = tops[np.lexsort((-offers.counts[:, places[tops]].sum(axis=0), -worth[tops]))]
-        best = tops[np.sort(np.unique(kinds[tops], return_index=True)[1])]
-        return list(places[best[: 2 * self._options.beam_width]].tolist())
+    def _sets_for(self, member: _Complex) -> list[int]:
+        if not self._options.label_sets:
+            return []
+        present = [int(label) for label in np.argsort(-member.counts, kind="stable") if member.counts[label]]
+        return present[:_CLASSES_WITH_SETS] if self._label is None else [self._label]
 
     def _worth(self, bits: float, offers: Offers, whole: Integers) -> Floats:
         covered = offers.counts.sum(axis=0)
@@ -162,34 +161,42 @@ class _BeamSearch:
     def _quality(self, counts: Integers, bits: Floats | float) -> Floats:
         """The best of 2 ** bits rules is lucky, so its accuracy is the low end of a Wilson interval that wide."""
         hits, total = counts.max(axis=0) if self._label is None else counts[self._label], counts.sum(axis=0)
-        smoothed = total + len(self._shares) * UNIT
-        laplace, luck = (
-            (hits + UNIT) / smoothed,
-            2 * log(2) * bits * self._buckets.examples.evidence / smoothed,
-        )
+        smoothed = total + len(self._weights) * UNIT
+        laplace = (hits + UNIT) / smoothed
+        # The rows that weighted counts are worth, by Kish's formula.
+        rows = smoothed / np.maximum((counts / self._evidence[:, None]).sum(axis=0) / np.maximum(total, 1), 1)
+        luck = 2 * log(2) * bits / rows
         quality = (laplace + luck / 2 - np.sqrt(luck * (laplace * (1 - laplace) + luck / 4))) / (1 + luck)
         if self._options.quality == "entropy":
             shares = counts / np.maximum(total, 1)
             quality += (shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) - laplace
         return np.asarray(quality.round(PLACES))
 
-    def _is_promising(self, member: _Complex, best: _Complex) -> bool:
+    def _is_promising(self, member: _Complex, root: _Complex, best: _Complex | None) -> bool:
         """At best, more conditions keep all the rows of one class and no others."""
         if np.count_nonzero(member.counts) < 2 or len(member.conditions) == self._options.max_conditions:
             return False
         kept = member.counts.argmax() if self._label is None else self._label
         ideal = member.counts * (np.arange(len(member.counts)) == kept)
-        quality = self._quality(ideal[:, None], member.bits + self._condition_bits)[0]
-        return bool(ideal.any()) and (quality, ideal.sum()) > best.rank
+        bits = member.bits + self._condition_bits if best else 0
+        return bool(ideal.any()) and self._complex(ideal, bits).rank > (best or root).rank
 
-    def _is_significant(self, counts: Integers) -> Truths:
-        expected = counts.sum(axis=0) * self._shares
-        ratio = 2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-300))).sum(axis=0) / UNIT
+    def _is_significant(self, counts: Integers, uncovered: Integers) -> Truths:
+        """By the likelihood ratio against the whole table; or in a large one, against the rows that are left."""
+        against_left = _likelihood_ratio(counts, uncovered) * self._buckets.examples.largeness
+        is_different = np.maximum(_likelihood_ratio(counts, self._weights), against_left) >= self._critical
         if self._label is None:
-            return np.asarray(ratio >= self._critical)
+            return np.asarray(is_different)
         # It may differ from the prior, but not in this class's favour.
-        is_favoured = counts[self._label] > np.maximum(self._least - 1, expected[self._label])
-        return np.asarray((ratio >= self._critical) & is_favoured)
+        expected = counts.sum(axis=0) * (self._weights[self._label] / self._weights.sum())
+        return np.asarray(is_different & (counts[self._label] > np.maximum(self._least - 1, expected)))
+
+
+def _likelihood_ratio(counts: Integers, prior: Integers) -> Floats:
+    expected = counts.sum(axis=0) * (prior / prior.sum())[:, None]
+    return np.asarray(
+        2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-9))).sum(axis=0) / UNIT
+    )
 
 
 def chi_squared_quantile(level: float, degrees: int) -> float:

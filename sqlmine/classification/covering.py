@@ -40,7 +40,7 @@ class Uncovered:
         self.rows = where("remove_covered", self._stored, is_left)
         if sum(length for _, length in self._pending) > _MOST_PENDING_CONDITIONS:
             stored = self.workspace.store(self.rows)
-            self.__exit__(None)
+            self._drop()
             self._stored = stored
             self._is_ours = True
             self._pending = []
@@ -50,7 +50,11 @@ class Uncovered:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self._is_ours and not failure:  # after a failure the workspace tidies up
+        if not failure:  # after a failure the workspace tidies up
+            self._drop()
+
+    def _drop(self) -> None:
+        if self._is_ours:
             self.workspace.drop(self._stored)
 
 

@@ -39,13 +39,9 @@ class Learnt(NamedTuple):
 
     def rule_list(self) -> RuleList:
         examples, rules = self.examples, _counted(self.examples, self.draft)
-        columns, labels = (
-            [each.column for each in self.tested(rules)],
-            all_labels(examples, self.tested(rules)),
-        )
-        return RuleList(
-            examples.target, examples.classes, columns, rules, self.draft.voting is not None, labels
-        )
+        tested, is_vote = self.tested(rules), self.draft.voting is not None
+        columns, labels = [each.column for each in tested], all_labels(examples, tested)
+        return RuleList(examples.target, examples.classes, columns, rules, is_vote, labels, examples.origins)
 
     def tested(self, rules: Sequence[Rule]) -> list[Attribute]:
         used = {each.attribute for rule in rules for each in rule.conditions}

@@ -1,15 +1,15 @@
 """Which question, which key and which class as one BIGINT, so that a GROUP BY has a single key.
 
-    bits    | 61 to 52 | 51 to 10 | 9 to 0 |
-    cell    | question | key      | class  |
+    bits    | 61 to 53 | 52 to 11 | 10 to 0 |
+    cell    | question | key      | class   |
 
->>> split(2 << 52 | 7 << 10 | 1)
+>>> split(2 << 53 | 7 << 11 | 1)
 (2, 7, 1)
 """
 
 from typing import Any
 
-LABEL_BITS, KEY_BITS = 10, 42
+LABEL_BITS, KEY_BITS = 11, 42
 
 
 def first_cell(question: int) -> int:

@@ -24,7 +24,7 @@ class Needs:
     exclude: Sequence[str] = ()
     #: Are typed as values are, and are read even if `exclude` names them, as a weight may be.
     extras: Sequence[str] = ()
-    #: Are typed as labels are, if they are read at all.
+    #: Are typed as keys are, if they are read at all.
     categorical: Sequence[str] = ()
     #: Whether a column of numbers must not become labels for the sake of a stray cell.
     wants_numbers: bool = False

@@ -92,3 +92,33 @@ def test_folds_share_their_statements(name):
     with watching(lambda record: folded.append(record.step)):
         sqlmine.cross_validate(rows, target="bad", learner=name, folds=6)
     assert 0 < folded.count("count_cells") < 2.5 * alone.count("count_cells")
+
+
+@pytest.mark.parametrize("name", ["ripper", "cn2", "c45_rules"])
+def test_one_stray_row_of_great_weight_hides_nothing(name):
+    rows = pd.DataFrame({"zip": np.arange(40_000) % 200})
+    rows["y"] = np.where(rows.index == 1, "typo", np.where(rows.zip % 7 == 0, "yes", "no"))
+    model = getattr(sqlmine, name)(rows, target="y", categorical="zip", class_weights="balanced")
+    assert model.evaluate(rows).accuracy > 0.99
+    assert len(model.rules) < 6 or name == "c45_rules"
+
+
+@pytest.mark.parametrize("options", [{}, {"class_weights": "balanced"}])
+@pytest.mark.parametrize("name", ["ripper", "cn2", "c45_rules"])
+def test_a_rare_class_with_a_clear_sign_is_found(name, options):
+    rows = noisy(40_000, 0).assign(bad=lambda rows: rows.index < 25, flag=lambda rows: rows.bad)
+    assert getattr(sqlmine, name)(rows, target="bad", **options).evaluate(rows).accuracy == 1
+
+
+def test_class_weights_do_not_make_a_table_large():
+    rows = noisy(100, 0)
+    assert sqlmine.cn2(rows, target="bad", class_weights={True: 500, False: 500}).evaluate(rows).accuracy == 1
+
+
+@pytest.mark.parametrize("name", ["ripper", "cn2", "c45_rules"])
+def test_a_small_pure_segment_is_found_through_noise(name):
+    def fraud(rows):
+        return (rows.x < 0.08) & (rows.a == "p") & (rows.b == "q")
+
+    rows = noisy(40_000, 0).assign(bad=lambda rows: fraud(rows) | (rows.pop("z") < 0.002))
+    assert getattr(sqlmine, name)(rows, target="bad").evaluate(rows[fraud(rows)]).accuracy > 0.95

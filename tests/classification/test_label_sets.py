@@ -88,7 +88,9 @@ def test_a_set_is_stored_scored_exported_and_read_back(every_db):
     first, *others = model.text().splitlines()
     assert first.startswith("IF zip IN set_1 THEN y = 'bad'") and "set_1 = (  -- 80 labels" in others
     assert max(map(len, others)) <= 100
-    assert sqlmine.rule_set(frame(rows), target="y", rules=repr(model)).text() == model.text()
+    assert (
+        sqlmine.rule_set(frame(rows), target="y", categorical="zip", rules=repr(model)).text() == model.text()
+    )
 
 
 AWKWARD = [*VALUES["TEXT"], "a, b", "(c)", "set_1 = (x)", "two\nlines", "NULL", "IN", "x" * 120]
@@ -133,7 +135,7 @@ def test_ways_to_write_a_set(written, meant):
         ("IF a IN ('x' 'y') THEN p", "a comma between each two"),
         ("IF a IN (x, NULL) THEN p", "cannot hold NULL"),
         ("IF a IN (x, y THEN p", "labels between brackets"),
-        ("IF a IN set_2 THEN p\nset_1 = (x, y)", "a set that is listed"),
+        ("IF a IN set_2 THEN p\nset_1 = (x, y)", "a set that is listed under"),
         ("IF a IN set_1 THEN p\nset_1 = (x, y)\nset_1 = (z)", "Line 3.*a second time"),
     ],
 )
@@ -152,3 +154,15 @@ def test_categorical_numbers_have_no_order(name, tmp_path):
     assert learn(path, target="y", categorical="code").text() == model.text()
     with pytest.raises(sqlmine.SqlmineError, match="Did you mean 'code'"):
         learn(rows, target="y", categorical="cod")
+
+
+@pytest.mark.parametrize("kind", ["INT", "DOUBLE", "DECIMAL(8, 2)"])
+def test_categorical_codes_are_labels_in_new_data_too(every_db, kind):
+    cells = [(code, "pq"[code < 2]) for code in range(6) for _ in range(10)]
+    source = every_db.create("t", {"code": kind, "y": "TEXT"}, cells)
+    sqlmine.one_r(source, con=every_db.con, into="m", target="y", categorical="code")
+    model = sqlmine.load("m", con=every_db.con)
+    assert rules_of(model)[0] == ({"code = '0'"}, "q") and model.check().exhaustive
+    assert all(y == prediction for y, prediction, *_ in scored_both_ways(every_db, model, source))
+    (note,) = model.evaluate("SELECT code + 500 AS code, y FROM t", into="e").run.notes
+    assert "a label that the model does not know" in note

@@ -1,7 +1,7 @@
 """C4.5's unpruned tree, grown a level at a time so that the queries do not multiply with the nodes.
 
 It differs from release 8 in two ways. A threshold is the training value midway by rank, not by size, between the two
-values that it separates. And in a large table, a test of many labels must gain more than chance would give it.
+values that it separates. And in a large table, a test must have large branches and be more than chance.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from math import e, log2
+from math import e, fsum, log2
 
 from sqlmine.classification.keywords import C45Options
 from sqlmine.classification.model.conditions import Condition, Conjunction
@@ -23,6 +23,10 @@ from sqlmine.sources.tables.cuts import PLACES, best_cuts, entropy, mean_entropy
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
+# In a large table: the share of the rows that a branch needs, the share that makes a class rare, and the share of such
+# a class that lets a node have small branches.
+_BRANCH_SHARE, _RARE_SHARE, _RARE_PART = 0.001, 0.01, 0.1
+# A parity shows no gain at first, so a test of a few labels is never taken for chance.
 _FREE_DEGREES = 10
 
 
@@ -49,13 +53,12 @@ class _Test:
     #: Class counts of the known rows by outcome: a label's rank, or 0 and 1 for the sides of the cut.
     branches: dict[int, Counter[int]]
     cut: int | None = None
-    #: The information that chance alone would give it, as a weight of bits.
-    luck: float = 0
+    cuts_tried: int = 1
 
     def gain(self, total: int) -> float:
         known = sum(self.branches.values(), Counter[int]())
         gain = known.total() / total * (entropy(known.values()) - mean_entropy(self.branches.values()))
-        return round(gain - self.luck / total, PLACES)
+        return round(gain - log2(self.cuts_tried) * UNIT / total, PLACES)
 
     def gain_ratio(self, total: int) -> float:
         sizes = [branch.total() for branch in self.branches.values()]
@@ -71,13 +74,6 @@ class _Test:
 class TreeGrower:
     table: DecisionTable
     options: C45Options
-
-    @property
-    def _least(self) -> int:
-        """The weight that two branches of a test must have."""
-        examples = self.table.examples
-        scaled = max(2, int(examples.largeness * sum(examples.class_weights) / UNIT / 1000))
-        return (self.options.min_coverage or scaled) * UNIT
 
     def grow(self) -> TreeNode:
         workspace, root, leaves = self.table.workspace, TreeNode(()), 1
@@ -98,12 +94,14 @@ class TreeGrower:
 
     def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, _Test]:
         """The best gain ratio among the tests with at least the mean gain, for each node that has one."""
-        workspace, least = self.table.workspace, self._least
+        workspace = self.table.workspace
         for part, label, weight in workspace.fetch(query("classification/c45/count_nodes", rows=rows)):
             level[part].counts[label] = weight
-        splittable = [
-            part for part, node in enumerate(level) if node.errors and node.counts.total() >= 2 * least
-        ]
+        splittable = {
+            part: least
+            for part, node in enumerate(level)
+            if node.errors and node.counts.total() >= 2 * (least := self._least(node))
+        }
         if not splittable or len(level[0].path) == self.options.max_depth:
             return {}
         chosen = {}
@@ -112,14 +110,43 @@ class TreeGrower:
             gains = [
                 (test, test.gain(total)) for test in sorted(tests, key=lambda test: test.attribute.index)
             ]
-            if gains := [(test, gain) for test, gain in gains if gain > 0 or not (test.cut or test.luck)]:
+            if gains := [(test, gain) for test, gain in gains if gain > 0 or test.cut is None]:
                 mean = sum(gain for _, gain in gains) / len(gains)
                 good = (test for test, gain in gains if gain >= mean - 10**-PLACES)
                 chosen[part] = max(good, key=lambda test: test.gain_ratio(total))
         return chosen
 
-    def _possible_tests(self, rows: Table, parts: list[int]) -> dict[int, list[_Test]]:
-        table, workspace, least = self.table, self.table.workspace, self._least
+    def _least(self, node: TreeNode) -> int:
+        """The weight that two branches of a test must have."""
+        if self.options.min_coverage:
+            return self.options.min_coverage * UNIT
+        examples, total = self.table.examples, sum(weights := self.table.examples.class_weights)
+        if any(
+            _RARE_PART * weights[label] <= own and weights[label] < _RARE_SHARE * total
+            for label, own in node.counts.items()
+        ):
+            return 2 * UNIT
+        return max(2, int(examples.largeness * _BRANCH_SHARE * total / UNIT)) * UNIT
+
+    def _is_chance(self, branches: Collection[Counter[int]]) -> bool:
+        """Whether a test of labels tells less than Akaike's charge for its degrees of freedom."""
+        examples, whole = self.table.examples, sum(branches, Counter[int]())
+        degrees = sum(map(len, branches)) - len(branches) - len(whole) + 1 - _FREE_DEGREES
+        if degrees <= 0 or not examples.largeness:
+            return False
+
+        def bits(counts: Counter[int]) -> float:
+            rows = [weight * examples.evidence[label] for label, weight in sorted(counts.items())]
+            return fsum(rows) * entropy(rows)
+
+        return bits(whole) - fsum(map(bits, branches)) < degrees * log2(e) * examples.largeness
+
+    def _possible_tests(self, rows: Table, parts: dict[int, int]) -> dict[int, list[_Test]]:
+        """`parts` has the least weight of a branch at each node."""
+        table, workspace, usual = self.table, self.table.workspace, max(parts.values())
+        least = case(
+            [(sql("part = $part", part=part), own) for part, own in parts.items() if own != usual], usual
+        )
         wanted = workspace.values("parts", schema(part="INT"), [(part,) for part in parts])
         listed = query("classification/c45/list_codes", rows=rows, parts=wanted, codes=table.codes())
         counts = workspace.store(table.count_values(listed))
@@ -132,13 +159,8 @@ class TreeGrower:
         for part, index, rank, label, weight in workspace.fetch(asked):
             labels[part, index][rank][label] = weight
         for (part, index), branches in labels.items():
-            tests[part].append(
-                _Test(
-                    table.attributes[index],
-                    dict(sorted(branches.items())),
-                    luck=self._luck(branches.values()),
-                )
-            )
+            if not self._is_chance(branches.values()):
+                tests[part].append(_Test(table.attributes[index], dict(sorted(branches.items()))))
 
         large_enough = sql(
             "LEAST(below, above) >= $least"
@@ -150,16 +172,10 @@ class TreeGrower:
         for (part, index), cut in best_cuts(table, counts, large_enough).items():
             middle = (cut.rank + cut.next_rank) // 2
             tests[part].append(
-                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, log2(cut.tried) * UNIT)
+                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, cut.tried)
             )
         workspace.drop(counts)
         return tests
-
-    def _luck(self, branches: Collection[Counter[int]]) -> float:
-        """Akaike's charge for each degree of freedom. A few are free, since a parity shows no gain at first."""
-        examples, classes = self.table.examples, {label for branch in branches for label in branch}
-        degrees = sum(map(len, branches)) - len(branches) - len(classes) + 1
-        return max(degrees - _FREE_DEGREES, 0) * log2(e) * examples.evidence * examples.largeness
 
     def _descend(
         self, level: list[TreeNode], rows: Table, tests: dict[int, _Test]

@@ -1,7 +1,7 @@
 """Class counts for buckets of neighbouring values, so that an exact threshold needs no count for every value.
 
-A bucket is the codes that differ only in their low bits: see `BucketCodes`. An attribute's commonest value is never
-counted: it has what the others leave.
+A bucket is the codes that differ only in their low bits: see `BucketCodes`. One code of each attribute is never
+counted, and has what the others leave: its commonest value's, or if it is mostly missing, that of a missing value.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.classification.counting.questions import Integers, Question, Truths
+from sqlmine.classification.counting.questions import Floats, Integers, Question, Truths
 from sqlmine.classification.counting.searches import Search
 from sqlmine.engines.expressions import array, column
 from sqlmine.engines.queries import Relation, Sql, sql
@@ -29,15 +29,16 @@ _EVERY_ROW = 0
 
 
 class Covered(NamedTuple):
-    """The rows that pass a test. They have `Buckets.codes`, and a class that is below `classes`."""
+    """The rows that pass a test. They have `Buckets.codes`, and a class."""
 
     rows: Relation
     test: Sql
     label: Sql
-    classes: int
+    #: For each class, the rows of evidence that a weight of 1 stands for. With none, it is only carried along.
+    evidence: Floats
 
     def ask(self, keys: Sql, mask: int = -1) -> Question:
-        return Question(self.rows, self.test, keys, self.label, self.classes, mask)
+        return Question(self.rows, self.test, keys, self.label, len(self.evidence), mask)
 
 
 class Histogram(NamedTuple):
@@ -65,7 +66,7 @@ class Buckets:
         self._starts, self._shifts = np.array(self.coding.starts), np.array(self.coding.shifts)
         self._codes = [self.coding.of(n, column(each.coded)) for n, each in enumerate(self.attributes)]
         commonest = [
-            self.coding.code(n, each.commonest * (2 * each.known > self.examples.count))
+            self.coding.code(n, each.commonest if 2 * each.known > self.examples.count else 0)
             for n, each in enumerate(self.attributes)
         ]
         self._commonest = np.array(commonest)
@@ -85,7 +86,8 @@ class Buckets:
     def count(self, covered: Covered, weight: int | None) -> Search[Histogram]:
         """`weight` is that of the rows, if it is known."""
         few = _FEW_ROWS * sum(self.examples.class_weights) // self.examples.count
-        bits = max(self.coding.low_bits - _FINER_BITS * (weight is not None and weight <= few), 0)
+        finer = _FINER_BITS if weight is not None and weight <= few else 0
+        bits = max(self.coding.low_bits - finer, 0)
         ((codes, weights),) = yield [covered.ask(column("codes"), -1 << bits)]
         whole, ends = weights[:, :1].sum(axis=1), codes.searchsorted(self._starts)
         running = np.hstack([np.zeros_like(whole)[:, None], weights.cumsum(axis=1)])

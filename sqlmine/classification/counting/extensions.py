@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.classification.counting.buckets import Buckets, Covered, Histogram
-from sqlmine.classification.counting.questions import Floats, Integers
+from sqlmine.classification.counting.questions import Floats, Integers, Truths
 from sqlmine.classification.counting.searches import Search
 from sqlmine.classification.description_length import information_bits, set_bits
 from sqlmine.classification.model.conditions import IN, Condition
@@ -34,8 +34,6 @@ class Wish(NamedTuple):
     label: int | None
     sets_for: Sequence[int]
     negations: bool = False
-    #: The first so many classes are evidence, and any others are only carried along.
-    classes: int | None = None
 
 
 class Offers(NamedTuple):
@@ -61,6 +59,22 @@ class Extensions:
     offers: Offers
     #: Minus infinity for an offer that is no condition, or is not worth its bits.
     worth: Floats
+
+    def best(self, is_wanted: Truths, most: int) -> list[int]:
+        """The places of the best few offers; the wider on a tie. Neighbours say the same, so an attribute gives only
+        one threshold on each side, and one set."""
+        offers, places = self.offers, np.flatnonzero(is_wanted & (self.worth > -np.inf))
+        positions = self.histogram.positions[offers.buckets[places]]
+        has_neighbours = self.buckets.is_ordered[positions] | (offers.sizes[places] > 1)
+        # A family of neighbours has a negative number, and any other offer is a family by itself.
+        families = np.where(
+            has_neighbours, -1 - positions * len(OPERATORS) - offers.operators[places], places
+        )
+        leaders = _greatest_of_each_run(families, self.worth[places])
+        places, families = places[leaders], families[leaders]
+        order = np.lexsort((-offers.counts[:, places].sum(axis=0), -self.worth[places]))
+        _, firsts = np.unique(families[order], return_index=True)
+        return list(places[order[np.sort(firsts)[:most]]].tolist())
 
     def condition(self, place: int) -> Condition:
         operator, members = OPERATORS[self.offers.operators[place]], self.offers.buckets
@@ -88,7 +102,8 @@ def extend(
     histogram = yield from buckets.count(covered, weight)
     while True:
         offers = Offers._make(
-            np.concatenate(each, axis=-1) for each in zip(*_offers(buckets, histogram, wish), strict=True)
+            np.concatenate(each, axis=-1)
+            for each in zip(*_offers(buckets, histogram, covered.evidence, wish), strict=True)
         )
         is_exact = buckets.is_one_value(histogram)[offers.buckets]
         is_real = (is_exact | buckets.is_ordered[histogram.positions[offers.buckets]]) & (offers.surplus > 0)
@@ -104,11 +119,12 @@ def extend(
         histogram = yield from buckets.split(histogram, np.unique(hopeful), covered)
 
 
-def _offers(buckets: Buckets, histogram: Histogram, wish: Wish) -> Iterator[Offers]:
+def _offers(buckets: Buckets, histogram: Histogram, evidence: Floats, wish: Wish) -> Iterator[Offers]:
     positions, own = histogram.positions, histogram.weights
-    is_ordered, (up_to, known, _, labels) = buckets.is_ordered[positions], _running(positions, own)
-    is_useful = own[: wish.classes].any(axis=0) if wish.label is None else own[wish.label] > 0
-    is_label = ~is_ordered & buckets.is_one_value(histogram) & own[: wish.classes].any(axis=0)
+    up_to, known, _, labels = _running(positions, own)
+    is_ordered, is_seen = buckets.is_ordered[positions], own[evidence > 0].any(axis=0)
+    is_useful = is_seen if wish.label is None else own[wish.label] > 0
+    is_label = ~is_ordered & buckets.is_one_value(histogram) & is_seen
     kinds = [("=", ~is_ordered & is_useful, own), (">=", is_ordered & is_useful, known - up_to + own)]
     kinds += [("<=", is_ordered & is_useful, up_to)]
     kinds += [("<>", is_label, known - own)] if wish.negations else []
@@ -117,26 +133,29 @@ def _offers(buckets: Buckets, histogram: Histogram, wish: Wish) -> Iterator[Offe
         operators, ones = np.full(size, OPERATORS.index(operator)), np.ones(size, np.int64)
         yield Offers(operators, places, ones, np.zeros(size), np.ones(size), counts.take(places, axis=1))
     if (members := np.flatnonzero(is_label & (labels > 2) & (labels <= MAX_LABELS))).size:
-        yield from (_sets(buckets, histogram, members, label, wish) for label in wish.sets_for)
+        yield from (_sets(histogram, members, evidence, label) for label in wish.sets_for)
 
 
-def _sets(buckets: Buckets, histogram: Histogram, members: Integers, label: int, wish: Wish) -> Offers:
-    def evidence(weights: Integers) -> tuple[Floats, Floats]:
-        return weights[label] / buckets.examples.evidence, weights[: wish.classes].sum(
-            axis=0
-        ) / buckets.examples.evidence
+def _sets(histogram: Histogram, members: Integers, evidence: Floats, label: int) -> Offers:
+    def in_rows(weights: Integers) -> tuple[Floats, Floats]:
+        """Of the class, and of all."""
+        rows = weights * evidence[:, None]
+        return rows[label], rows.sum(axis=0)
 
-    (hits, rows), (all_hits, all_rows) = (
-        evidence(histogram.weights.take(members, axis=1)),
-        evidence(histogram.whole),
-    )
+    all_hits, all_rows = in_rows(histogram.whole[:, None])
+    hits, rows = in_rows(histogram.weights.take(members, axis=1))
     shares = (hits + _SMOOTHING * all_hits / all_rows) / (rows + _SMOOTHING)
     members = members[np.lexsort((-shares, positions := histogram.positions[members]))]
     counts, _, sizes, labels = _running(positions, histogram.weights.take(members, axis=1))
-    told = information_bits(*evidence(counts), all_hits, all_rows)
+    told = information_bits(*in_rows(counts), all_hits, all_rows)
     bits = set_bits(labels, sizes)
     surplus = np.where((sizes > 1) & (sizes < labels), 1 - bits / np.maximum(told, TIE), 0)
     return Offers(np.full_like(members, OPERATORS.index(IN)), members, sizes, bits, surplus, counts)
+
+
+def _greatest_of_each_run(keys: Integers, values: Floats) -> Truths:
+    starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+    return np.asarray(values == np.maximum.reduceat(values, starts).repeat(np.diff(starts, append=len(keys))))
 
 
 def _running(positions: Integers, weights: Integers) -> tuple[Integers, Integers, Integers, Integers]:

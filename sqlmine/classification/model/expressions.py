@@ -110,7 +110,10 @@ class Expressions:
 def exported(model: RuleList, asked: Export) -> str:
     """One expression over the source's own columns."""
     binder = DIALECTS["postgres" if asked.dialect == "postgresql" else asked.dialect or "duckdb"]
-    values = {known.column.name: read_as(known, known.column) for known in model.known_attributes()}
+    values = {
+        known.column.name: read_as(known, model.origins.get(known.column.name, known.column))
+        for known in model.known_attributes()
+    }
     outputs = dict(
         zip(OUTPUTS, (Expressions.prediction, Expressions.probability, Expressions.rule_id), strict=True)
     )

@@ -13,7 +13,7 @@ from sqlmine.errors import SqlmineError
 _COMMENT, _QUOTED = r"--[^\n]*+", r"""'(?:[^']|'')*+' | "(?:[^"]|"")*+" """
 _TOKEN = re.compile(
     rf"""(?x) {_COMMENT} | {_QUOTED} | => | <= | >= | <> | != | == | [<>=;\n⇒∧≤≥≠]
-    | (?: (?i:IN) | (?P<name> set_\d+ ) \s* = ) \s* \( (?P<labels> (?: {_COMMENT} | {_QUOTED} | [^()'"] )*+ ) \)
+    | (?: (?i:IN) | (?P<name> (?i:set)_\d+ ) \s* = ) \s* \( (?P<labels> (?: {_COMMENT} | {_QUOTED} | [^()'"] )*+ ) \)
     | (?:(?!--)[^\s'"<>=!;⇒∧≤≥≠])+ | \S"""
 )
 _LABEL = re.compile(rf"""(?x) {_COMMENT} | {_QUOTED} | , | (?:(?!--)[^,'"\n])+""")
@@ -76,7 +76,7 @@ class _Parser:
         self._tokens = [found for found in tokens if not found["name"]]
         self._sets: dict[str, re.Match[str]] = {}
         for found in tokens:
-            if found["name"] and self._sets.setdefault(found["name"], found) is not found:
+            if found["name"] and self._sets.setdefault(found["name"].lower(), found) is not found:
                 raise self._error(found, f"{found['name']} is listed a second time")
 
     def rule(self) -> ParsedRule:
@@ -123,7 +123,7 @@ class _Parser:
         self._next += 1
         if listed["labels"] is None:
             if self._peek().lower() not in self._sets:
-                self.fail("labels between brackets, or the name of a set that is listed")
+                self.fail("labels between brackets, or a set that is listed under a name such as set_1")
             listed = self._sets[self._peek().lower()]
             self._next += 1
         pieces = (piece.strip() for piece in _LABEL.findall(listed["labels"]))

@@ -86,6 +86,8 @@ class RuleList:
     is_vote: bool
     #: Every label in the training rows, for the attributes that have few enough.
     all_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: The source's own column, for each attribute whose codes were made labels.
+    origins: Mapping[str, Column] = field(default_factory=dict)
 
     def known_attributes(self) -> list[Known]:
         def labels(of: Column) -> set[str]:

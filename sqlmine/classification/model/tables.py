@@ -61,6 +61,7 @@ def stage_model(
         "classes": [to_text(value) for value in rule_list.classes],
         "attributes": [{**each.to_json(), **observed[each.name]} for each in rule_list.attributes],
         "labels": rule_list.all_labels,
+        "origins": [each.to_json() for each in rule_list.origins.values()],
     }
 
 
@@ -90,7 +91,8 @@ def read_model(model: Result) -> RuleList:
         for row in (dict(zip(header, cells, strict=True)) for cells in rows)
     ]
     labels = summary.get("labels", {})
-    return RuleList(target, classes, list(attributes.values()), rules, summary["is_vote"], labels)
+    origins = {each["name"]: Column.from_json(each) for each in summary.get("origins", [])}
+    return RuleList(target, classes, list(attributes.values()), rules, summary["is_vote"], labels, origins)
 
 
 def _without_class_weights(run: Run, votes: list[int], covered: int) -> list[int]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from math import log2
 from typing import NamedTuple
 
-from sqlmine.classification.description_length import exception_bits, information_bits, set_bits, theory_bits
+from sqlmine.classification.description_length import exception_bits, set_bits, theory_bits
 from sqlmine.classification.model.conditions import IN, Conjunction, tidied
-from sqlmine.sources.tables.examples import UNIT, Examples
+from sqlmine.sources.tables.examples import UNIT
 
 
 class Owned(NamedTuple):
@@ -41,15 +41,9 @@ class Costs:
         kept, saving = self._sweep(rules, range(position + 1, len(rules)))
         return self._theory(rules[position]) + self._exceptions(*_coverage(kept)) - saving
 
-    def is_chance(self, rules: Sequence[Owned], examples: Examples) -> bool:
-        """Whether, in a large table, the rules tell less than it takes to send them.
-
-        Where two classes are about even, any rule that takes half the rows shortens the exceptions, noise or not.
-        """
-        covered, wrong = _coverage(rules)
-        weights = (covered - wrong, covered, self.positives, self.rows)
-        told = information_bits(*(weight / examples.evidence for weight in weights))
-        return bool(max(told, 0) < 2 * sum(map(self._theory, rules)) * examples.largeness)
+    def in_full(self, rules: Sequence[Owned]) -> float:
+        """To send the rules, without the halving that allows for conditions saying much the same."""
+        return 2 * sum(map(self._theory, rules))
 
     def reduced(self, rules: Sequence[Owned]) -> list[Owned]:
         """Without the rules that cost more bits than they save, tested from the last to the first."""

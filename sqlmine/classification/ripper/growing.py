@@ -1,8 +1,12 @@
 """Grow a rule on the growing set by FOIL's information gain, and prune it on the pruning set.
 
-Both sets are counted at each step. So growing stops once a few conditions in a row would be pruned away.
+Both sets are counted at each step. So in a large table, whose pruning set can be trusted, growing stops once a few
+conditions in a row would be pruned away.
 """
 
+from __future__ import annotations
+
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -18,24 +22,9 @@ from sqlmine.classification.model.conditions import Conjunction, covers
 from sqlmine.classification.ripper.costs import Owned
 from sqlmine.engines.expressions import all_of, array, case, fails, first_true
 from sqlmine.engines.queries import Relation, Sql, sql
-from sqlmine.sources.tables.examples import UNIT
+from sqlmine.sources.tables.examples import UNIT, Examples
 
 _PATIENCE = 3
-
-
-class Split(NamedTuple):
-    """Those of some rows that are in use, as a growing set and a pruning set, for the rules of one class."""
-
-    rows: Relation
-    is_used: Sql
-    is_growing: Sql
-    label: int
-
-    def covered(self, test: Sql) -> Covered:
-        """Its classes are the fields of a `Tally`."""
-        template = "CASE WHEN label = $label THEN 0 ELSE 1 END + $set"
-        kind = sql(template, label=self.label, set=case([(self.is_growing, 0)], 2))
-        return Covered(self.rows, all_of([self.is_used, test]), kind, len(Tally._fields))
 
 
 class Tally(NamedTuple):
@@ -45,6 +34,44 @@ class Tally(NamedTuple):
     negatives: int
     p: int
     n: int
+
+    @classmethod
+    def of(cls, weights: Integers) -> Tally:
+        """From the weight of each of the `Kinds`, in the growing set and then in the pruning set."""
+        (positives, *negatives), (p, *n) = weights.reshape(2, -1).tolist()
+        return cls(positives, sum(negatives), p, sum(n))
+
+
+class Kinds(NamedTuple):
+    """The positives are kind 0. Other classes are of one kind if their rows weigh alike."""
+
+    of_row: Sql
+    evidence: list[float]
+
+    @classmethod
+    def of(cls, examples: Examples, positive: int) -> Kinds:
+        negatives = defaultdict(list)
+        for label, evidence in enumerate(examples.evidence):
+            if label != positive:
+                negatives[evidence].append(label)
+        tests = [sql("label IN ($labels)", labels=tuple(own)) for own in [[positive], *negatives.values()]]
+        return cls(first_true(tests[:-1]), [examples.evidence[positive], *negatives])
+
+
+class Split(NamedTuple):
+    """Those of some rows that are in use, as a growing set and a pruning set, for the rules of one class."""
+
+    rows: Relation
+    is_used: Sql
+    is_growing: Sql
+    kinds: Kinds
+
+    def covered(self, test: Sql) -> Covered:
+        size = len(self.kinds.evidence)
+        kind = sql("$kind + $set", kind=self.kinds.of_row, set=case([(self.is_growing, 0)], size))
+        return Covered(
+            self.rows, all_of([self.is_used, test]), kind, np.array(self.kinds.evidence + [0] * size)
+        )
 
 
 #: The worth of a prefix, from what it covers and what there is.
@@ -65,11 +92,9 @@ def accuracy(own: Tally, whole: Tally) -> float:
 
 def foil_gain(offers: Offers, before: Integers) -> Floats:
     """JRip's form, which adds one row above and below each ratio. A set's gain is less the share that its bits take."""
-    positives, negatives = offers.counts[:2]
-    purity, purity_before = (
-        (positives + UNIT) / (positives + negatives + UNIT),
-        (before[0] + UNIT) / (before[:2].sum() + UNIT),
-    )
+    growing, whole = offers.counts[: len(before) // 2], Tally.of(before)
+    positives, purity = growing[0], (growing[0] + UNIT) / (growing.sum(axis=0) + UNIT)
+    purity_before = (whole.positives + UNIT) / (whole.positives + whole.negatives + UNIT)
     gain = positives / UNIT * np.log2(purity / purity_before) * np.maximum(offers.surplus, 0)
     return np.where(gain > TIE, gain, -np.inf)
 
@@ -84,22 +109,21 @@ class Grower:
     ) -> Search[Owned]:
         """Ties go to the first attribute by name, the smaller value, and >= before <=."""
         rule, tallies = start, (yield from _prefixes(rows, start)) if start else []
-        wish = Wish(label=0, sets_for=[0] * self.options.label_sets, classes=2)
+        wish = Wish(label=0, sets_for=[0] if self.options.label_sets else [])
         while len(rule) != self.options.max_conditions and (not tallies or tallies[-1].negatives):
             weight = sum(tallies[-1]) if tallies else None
             found = yield from extend(self.buckets, rows.covered(covers(rule)), weight, wish, foil_gain)
-            tallies, offers = tallies or [Tally(*found.histogram.whole.tolist())], found.offers
+            tallies, offers = tallies or [Tally.of(found.histogram.whole)], found.offers
             if (most := found.worth.max(initial=0)) == 0:
                 break
             best = min(
                 np.flatnonzero(found.worth >= most - TIE), key=lambda n: (offers.sizes[n], offers.buckets[n])
             )
-            if (
-                tally := Tally(*offers.counts[:, best].tolist())
-            ).positives < self.options.min_coverage * UNIT:
+            if (tally := Tally.of(offers.counts[:, best])).positives < self.options.min_coverage * UNIT:
                 break
             rule, tallies = (*rule, found.condition(int(best))), [*tallies, tally]
-            if len(rule) - max(_best_length(tallies, worth, worth_if_empty), len(start)) >= _PATIENCE:
+            wasted = len(rule) - max(_best_length(tallies, worth, worth_if_empty), len(start))
+            if wasted * self.buckets.examples.largeness >= _PATIENCE:
                 break
         kept = tallies[length := _best_length(tallies, worth, worth_if_empty)]
         return Owned(rule[:length], sum(kept), kept.negatives + kept.n)
@@ -109,7 +133,7 @@ def _prefixes(rows: Split, rule: Conjunction) -> Search[list[Tally]]:
     """What each prefix covers, from the empty one on."""
     met = first_true([fails(covers((each,))) for each in rule])
     ((lengths, weights),) = yield [rows.covered(sql("TRUE")).ask(array([met]))]
-    return [Tally(*weights[:, lengths >= length].sum(axis=1).tolist()) for length in range(len(rule) + 1)]
+    return [Tally.of(weights[:, lengths >= length].sum(axis=1)) for length in range(len(rule) + 1)]
 
 
 def _best_length(prefixes: Sequence[Tally], worth: Worth, worth_if_empty: Worth) -> int:

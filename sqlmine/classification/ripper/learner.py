@@ -11,15 +11,17 @@ from itertools import chain
 from random import Random
 
 from sqlmine.classification.counting.buckets import Buckets
+from sqlmine.classification.counting.questions import Question
 from sqlmine.classification.counting.searches import Search, side_by_side
 from sqlmine.classification.covering import Uncovered, cover
+from sqlmine.classification.description_length import information_bits
 from sqlmine.classification.keywords import RipperOptions
 from sqlmine.classification.model.conditions import Conjunction, covers
 from sqlmine.classification.model.rule_list import Draft, Rule, decoded
 from sqlmine.classification.ripper.costs import Costs, Owned
-from sqlmine.classification.ripper.growing import Grower, Split, accuracy, laplace, papers_measure
+from sqlmine.classification.ripper.growing import Grower, Kinds, Split, accuracy, laplace, papers_measure
 from sqlmine.classification.ripper.trial import RULES_A_TRIAL, try_rules
-from sqlmine.engines.expressions import first_true
+from sqlmine.engines.expressions import any_of, array, case, first_true
 from sqlmine.engines.queries import Sql, query, sql
 from sqlmine.progress import log
 from sqlmine.sources.tables.decision_table import DecisionTable
@@ -54,7 +56,10 @@ def learn_ripper(table: DecisionTable, options: RipperOptions) -> Search[Draft]:
             expected = weights[label] / sum(weights[later] for later in order[position:])
             costs = Costs(left.total(), left[label], expected, possible, values)
             most = None if options.max_rules is None else options.max_rules - len(learnt)
-            for rule in (yield from _OneClass(options, grower, chance, costs, label, most).learn(uncovered)):
+            one_class = _OneClass(
+                options, grower, chance, costs, label, Kinds.of(table.examples, label), most
+            )
+            for rule in (yield from one_class.learn(uncovered)):
                 learnt.append(Rule(rule.conditions, label))
                 uncovered.remove(rule.conditions)
     return Draft(decoded(table, learnt))
@@ -67,6 +72,7 @@ class _OneClass:
     chance: Random
     costs: Costs
     label: int
+    kinds: Kinds
     most_rules: int | None
 
     def learn(self, start: Uncovered) -> Search[list[Owned]]:
@@ -78,7 +84,24 @@ class _OneClass:
                 rules = yield from self._choose(uncovered, versions)
                 rules = yield from self._add_rules(uncovered, rules)
             rules = self.costs.reduced(rules)
-        return [] if self.costs.is_chance(rules, self.grower.buckets.examples) else rules
+        return [] if rules and (yield from self._are_chance(start, rules)) else rules
+
+    def _are_chance(self, start: Uncovered, rules: Sequence[Owned]) -> Search[bool]:
+        """Whether, in a large table, the rules do not double the class's share, and tell less than they cost.
+
+        Where two classes are about even, any rule that takes half the rows shortens the exceptions, noise or not.
+        """
+        if not (largeness := self.grower.buckets.examples.largeness):
+            return False
+        is_covered = case([(any_of(covers(rule.conditions) for rule in rules), 1)], 0)
+        kinds, evidence = self.kinds
+        ((keys, weights),) = yield [
+            Question(start.rows, sql("TRUE"), array([is_covered]), kinds, len(evidence))
+        ]
+        covered, whole = weights[:, keys == 1].sum(axis=1) * evidence, weights.sum(axis=1) * evidence
+        told = information_bits(covered[0], covered.sum(), whole[0], whole.sum())
+        is_weak = covered[0] * whole.sum() < 2 * whole[0] * covered.sum()
+        return bool(is_weak and max(told, 0) < largeness * self.costs.in_full(rules))
 
     def _add_rules(self, uncovered: Uncovered, earlier: list[Owned]) -> Search[list[Owned]]:
         """Building, and mop-up: grow and prune rules until one is too costly or too often wrong."""
@@ -89,7 +112,7 @@ class _OneClass:
             log.info("Class %d: %d rules", self.label + 1, len(rules))
             if not self.costs.positives_left(rules):
                 return None
-            rows = Split(uncovered.rows, sql("TRUE"), self._is_growing(), self.label)
+            rows = Split(uncovered.rows, sql("TRUE"), self._is_growing(), self.kinds)
             rule = yield from self.grower.grow_and_prune(rows, (), worth, worth)
             is_too_costly = self.costs.of_rules([*rules, rule]) > min(costs) + SLACK_BITS
             return None if is_too_costly or 2 * rule.wrong >= rule.total else rule
@@ -112,7 +135,7 @@ class _OneClass:
             is_used = sql(
                 "first_owner >= $n AND (last_owner <= $n OR $is_growing)", n=position, is_growing=is_growing
             )
-            split = Split(rows, is_used, is_growing, self.label)
+            split = Split(rows, is_used, is_growing, self.kinds)
             searches += [self.grower.grow_and_prune(split, start, accuracy, laplace) for start in (rule, ())]
         grown = [each.conditions for each in (yield from side_by_side(searches))]
         workspace.drop(rows)

@@ -52,7 +52,7 @@ def typed_cells(
     keys, labels = ({find(available, name).name for name in names} for names in (needs.keys, needs.labels))
     declared = {name.casefold() for name in (*texts, *arguments.names(file.categorical))}
     keys |= {each.name for each in available if each.name.casefold() in declared}
-    labels |= {each.name for each in available if is_named(each, needs.categorical)}
+    keys |= {each.name for each in available if is_named(each, needs.categorical)}
     if needs.passes_on:
         used = {find(available, name).name for name in (*(needs.values or ()), *needs.extras)}
         labels |= {each.name for each in available} - keys - used

@@ -10,7 +10,7 @@ from sqlmine.engines.queries import Query, Table, inline, query, union_all
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import find, is_named
+from sqlmine.sources.columns import find
 from sqlmine.sources.tables.examples import Examples
 from sqlmine.sources.values import normalised
 
@@ -44,8 +44,6 @@ class Attribute:
     commonest: int = 0
     #: Whether it is the only column with no name, and stands first, as the row names of pandas and R do.
     is_nameless: bool = False
-    #: Whether the user said that its values are labels.
-    is_categorical: bool = False
 
     @property
     def name(self) -> str:
@@ -58,7 +56,7 @@ class Attribute:
 
     @property
     def is_ordered(self) -> bool:
-        return self.column.kind not in (Kind.TEXT, Kind.BOOLEAN) and not self.is_categorical
+        return self.column.kind not in (Kind.TEXT, Kind.BOOLEAN)
 
     def entries(self) -> Query:
         """Each `rank` with its `value`."""
@@ -75,7 +73,7 @@ class Attribute:
             self.is_nameless and (self.size == self.known or self.column.kind is Kind.INTEGER)
         ):
             return True
-        if self.column.kind is Kind.TEXT or self.is_categorical:
+        if self.column.kind is Kind.TEXT:
             return is_unique or is_varied or self.size > MAX_LABELS
         if not self.column.kind.is_number or self.fractions:
             return False
@@ -98,14 +96,7 @@ def profile(examples: Examples) -> list[Attribute]:
         profiles = workspace.fetch(query("sources/tables/profile_attributes", dictionary=dictionary))
         facts = {index: found for index, *found in profiles}
         attributes += [Attribute(index, each, dictionary, *facts.get(index, ())) for index, each in batch]
-    return [
-        replace(
-            each,
-            is_nameless=each.name == row_names,
-            is_categorical=is_named(each.column, examples.roles.categorical),
-        )
-        for each in attributes
-    ]
+    return [replace(each, is_nameless=each.name == row_names) for each in attributes]
 
 
 def _slot(of: Column) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
+from operator import mul
 from typing import Any
 
 from sqlmine.arguments import exact, names
@@ -16,7 +17,16 @@ from sqlmine.engines.types import Column, schema
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
-from sqlmine.sources.columns import Needs, as_double, comparable, is_missing, plain_column, plain_value
+from sqlmine.sources.columns import (
+    Needs,
+    as_double,
+    comparable,
+    is_missing,
+    is_named,
+    plain_column,
+    plain_value,
+)
+from sqlmine.sources.conforming import Known, read_as
 from sqlmine.sources.source import Reading, Source, open_source
 from sqlmine.sources.tables.keywords import ClassWeights, LearnerCall, TableCall, WeightedCall
 from sqlmine.sources.values import normalised, to_text
@@ -41,18 +51,16 @@ class Roles:
     class_weights: ClassWeights = None
     #: Names the rows. It is read like an attribute, for its miner to set apart.
     key: str | None = None
-    #: Have no order, whatever their type.
+    #: Are learnt from as text, whatever their type.
     categorical: Sequence[str] = ()
 
     @classmethod
     def of(cls, call: TableCall, *, key: str | None = None) -> Roles:
         target = None if call.target is None else str(call.target)
         chosen = None if call.columns is None else names(call.columns)
-        weight, categorical = (
-            (call.weight, call.categorical) if isinstance(call, WeightedCall) else (None, None)
-        )
+        weight = call.weight if isinstance(call, WeightedCall) else None
         class_weights = call.class_weights if isinstance(call, LearnerCall) else None
-        return cls(target, chosen, names(call.exclude), weight, class_weights, key, names(categorical))
+        return cls(target, chosen, names(call.exclude), weight, class_weights, key, names(call.categorical))
 
     @property
     def needs(self) -> Needs:
@@ -79,8 +87,8 @@ class Examples:
     classes: list[Any]
     class_sizes: list[int]
     class_weights: list[int]
-    #: The weight of one row of evidence. A class's factor makes its rows weigh more, but no surer.
-    evidence: float
+    #: For each label, the rows that a weight of 1 stands for. A class's factor makes its rows weigh more, but no surer.
+    evidence: list[float]
     reading: Reading
 
     @cached_property
@@ -89,13 +97,20 @@ class Examples:
         return {each.name: column(f"v{position}") for position, each in enumerate(self.attributes)}
 
     @property
+    def origins(self) -> dict[str, Column]:
+        """The source's own column, for each attribute that was made text."""
+        own = {each.name: plain_column(each) for each in self.source.columns}
+        return {each.name: own[each.name] for each in self.attributes if each.kind is not own[each.name].kind}
+
+    @property
     def count(self) -> int:
         return sum(self.class_sizes)
 
     @property
     def largeness(self) -> float:
         """From 0 for a table of a textbook's size to 1 for a large one, whose defaults must guard against chance."""
-        return min(max(sum(self.class_weights) / UNIT - _SMALL, 0) / (_LARGE - _SMALL), 1)
+        rows = round(sum(map(mul, self.class_weights, self.evidence)))
+        return min(max(rows - _SMALL, 0) / (_LARGE - _SMALL), 1)
 
     def class_table(self) -> Query:
         """Each `label` with its `class`."""
@@ -144,7 +159,7 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
                 "sources/tables/copy_examples",
                 classes=classes,
                 names=columns(stored),
-                values=list(map(plain_value, attributes)),
+                values=[_value(each, roles) for each in attributes],
                 factor=case(((sql("c.label = $label", label=label), f) for label, f in factors.items()), 1),
                 **common,
             )
@@ -161,11 +176,20 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
         raise SqlmineError(
             "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
         )
-    plain = [plain_column(each) for each in attributes]
-    evidence = UNIT * max(factors.get(label, 1) for label in range(len(values)))
+    plain = [_learnt_as(each, roles) for each in attributes]
+    evidence = [1 / (UNIT * (factors.get(label) or 1)) for label in range(len(values))]
     return Examples(
         workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), evidence, reading
     )
+
+
+def _learnt_as(of: Column, roles: Roles) -> Column:
+    return Column.parse(of.name, "TEXT") if is_named(of, roles.categorical) else plain_column(of)
+
+
+def _value(of: Column, roles: Roles) -> Sql:
+    """A code becomes the label that new data will be read as."""
+    return read_as(Known(_learnt_as(of, roles)), of) if is_named(of, roles.categorical) else plain_value(of)
 
 
 def weigh_classes(workspace: Workspace, rows: Relation, weight: str = "weight") -> Counter[int]:

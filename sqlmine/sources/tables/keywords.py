@@ -14,11 +14,11 @@ class TableCall(Call):
     target: str | None = field(metadata={About: About("text", "The column to predict.", "COLUMN")})
     columns: Names = repeatable("The columns to use. Left out: all but identifiers and free text.")
     exclude: Names = repeatable("The columns to leave out.")
+    categorical: Names = repeatable("Columns whose values are labels, even if they are numbers.")
 
 
 class WeightedCall(TableCall):
     weight: str | None = text(None, "A column that says how many rows each row stands for.")
-    categorical: Names = repeatable("Columns whose values are labels, even if they are numbers.")
 
 
 class LearnerCall(WeightedCall):
