@@ -103,7 +103,7 @@ class _BeamSearch:
         progress.info("%d rules", len(earlier))
         whole = self._weights - sum(each.counts * self._is_removed for each in earlier)
         beam, best = [root := self._complex(whole, 0)], None
-        while beam := [member for member in beam if self._is_promising(member, root, best)]:
+        while beam := [member for member in beam if self._is_promising(member, best or root)]:
             found = yield from side_by_side(self._specialise(member, root) for member in beam)
             extensions = sorted(chain(*found), key=lambda each: each[0].rank, reverse=True)
             good = (
@@ -172,14 +172,13 @@ class _BeamSearch:
             quality += (shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) - laplace
         return np.asarray(quality.round(PLACES))
 
-    def _is_promising(self, member: _Complex, root: _Complex, best: _Complex | None) -> bool:
+    def _is_promising(self, member: _Complex, best: _Complex) -> bool:
         """At best, more conditions keep all the rows of one class and no others."""
         if np.count_nonzero(member.counts) < 2 or len(member.conditions) == self._options.max_conditions:
             return False
         kept = member.counts.argmax() if self._label is None else self._label
         ideal = member.counts * (np.arange(len(member.counts)) == kept)
-        bits = member.bits + self._condition_bits if best else 0
-        return bool(ideal.any()) and self._complex(ideal, bits).rank > (best or root).rank
+        return bool(ideal.any()) and self._complex(ideal, member.bits + self._condition_bits).rank > best.rank
 
     def _is_significant(self, counts: Integers, uncovered: Integers) -> Truths:
         """By the likelihood ratio against the whole table; or in a large one, against the rows that are left."""

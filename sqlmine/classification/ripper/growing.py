@@ -90,6 +90,11 @@ def accuracy(own: Tally, whole: Tally) -> float:
     return (own.p + whole.n - own.n) / (whole.p + whole.n)
 
 
+def _precision(own: Tally, _: Tally) -> float:
+    """Smoothed towards 0, since the other measures rise as a hopeless rule shrinks."""
+    return own.p / (own.p + own.n + 2 * UNIT)
+
+
 def foil_gain(offers: Offers, before: Integers) -> Floats:
     """JRip's form, which adds one row above and below each ratio. A set's gain is less the share that its bits take."""
     growing, whole = offers.counts[: len(before) // 2], Tally.of(before)
@@ -122,8 +127,10 @@ class Grower:
             if (tally := Tally.of(offers.counts[:, best])).positives < self.options.min_coverage * UNIT:
                 break
             rule, tallies = (*rule, found.condition(int(best))), [*tallies, tally]
-            wasted = len(rule) - max(_best_length(tallies, worth, worth_if_empty), len(start))
-            if wasted * self.buckets.examples.largeness >= _PATIENCE:
+            useful = min(
+                _best_length(tallies, worth, worth_if_empty), _best_length(tallies, _precision, _precision)
+            )
+            if (len(rule) - max(useful, len(start))) * self.buckets.examples.largeness >= _PATIENCE:
                 break
         kept = tallies[length := _best_length(tallies, worth, worth_if_empty)]
         return Owned(rule[:length], sum(kept), kept.negatives + kept.n)
