@@ -12,7 +12,7 @@ from sqlmine.engines.queries import Sql, Table, select_all, sql, where
 from sqlmine.engines.workspace import Workspace
 
 # Removed rules pile up in a WHERE clause until they have this many conditions; then the rows are stored anew.
-_MOST_PENDING_CONDITIONS = 32
+_MOST_PENDING_CONDITIONS = 64
 
 
 class Uncovered:

@@ -36,6 +36,23 @@ def test_eighty_risky_postcodes_make_one_rule(name):
     assert model.evaluate(frame(loans(2_000, seed=2, noise=0))).accuracy == 1
 
 
+def test_c45_pools_the_small_branches_of_a_large_table(db):
+    def rows(size, seed):
+        chance = Random(seed)
+        cells = (
+            (chance.choice([None, *chance.choices(range(1_000), k=99)]), chance.randrange(18, 80))
+            for _ in range(size)
+        )
+        return [
+            (code, age, "bad" if code in range(0, 1_000, 10) and age > 30 else "good") for code, age in cells
+        ]
+
+    source, options = db.create("t", COLUMNS, rows(30_000, 1)), {"target": "y", "categorical": "zip"}
+    model = sqlmine.c45_rules(source, con=db.con, into="m", **options)
+    assert len(model.rules) < 10 and model.evaluate(frame(rows(3_000, 2)), into="e").accuracy > 0.995
+    assert model.text() == sqlmine.c45_rules(frame(rows(30_000, 1)), **options).text()
+
+
 @pytest.mark.parametrize("name", ["ripper", "cn2"])
 def test_the_classic_learner_names_one_label_at_a_time(name):
     options = {"target": "y", "categorical": "zip", "max_rules": 3}

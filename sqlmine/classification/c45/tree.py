@@ -1,7 +1,8 @@
 """C4.5's unpruned tree, grown a level at a time so that the queries do not multiply with the nodes.
 
 It differs from release 8 in two ways. A threshold is the training value midway by rank, not by size, between the two
-values that it separates. And in a large table, a test must have large branches and be more than chance.
+values that it separates. And in a large table, a test must have large branches and be more than chance, and its
+small branches are pooled.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from math import e, fsum, log2
 
 from sqlmine.classification.keywords import C45Options
 from sqlmine.classification.model.conditions import Condition, Conjunction
+from sqlmine.classification.model.rule_list import majority
 from sqlmine.engines.expressions import case, column
 from sqlmine.engines.queries import Table, inline, query, sql
 from sqlmine.engines.types import schema
@@ -64,10 +66,18 @@ class _Test:
         sizes = [branch.total() for branch in self.branches.values()]
         return round(self.gain(total) / entropy([*sizes, total - sum(sizes)]), PLACES)
 
-    def condition(self, outcome: int) -> Condition:
+    def children(self, small: int) -> list[list[int]]:
+        """The outcomes that lead to each. Labels that weigh less than `small` are pooled by their commonest class."""
+        pools = defaultdict(list)
+        for outcome, counts in self.branches.items():
+            is_pooled = self.cut is None and counts.total() < small
+            pools[is_pooled, majority(counts) if is_pooled else outcome].append(outcome)
+        return list(pools.values())
+
+    def condition(self, outcomes: list[int]) -> Condition:
         if self.cut is None:
-            return Condition(self.attribute.coded, "=", outcome)
-        return Condition(self.attribute.coded, ">" if outcome else "<=", self.cut)
+            return Condition.among(self.attribute.coded, outcomes)
+        return Condition(self.attribute.coded, ">" if outcomes == [1] else "<=", self.cut)
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ class TreeGrower:
         rows = workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows))
         while level:
             tests = self._choose_tests(level, rows)
-            leaves += sum(len(test.branches) - 1 for test in tests.values())
+            leaves += sum(len(self._children(test)) - 1 for test in tests.values())
             log.info("Depth %d: %s leaves", len(level[0].path), f"{leaves:,}")
             if leaves > self.options.max_leaves:
                 raise BudgetError(
@@ -120,13 +130,22 @@ class TreeGrower:
         """The weight that two branches of a test must have."""
         if self.options.min_coverage:
             return self.options.min_coverage * UNIT
-        examples, total = self.table.examples, sum(weights := self.table.examples.class_weights)
+        total = sum(weights := self.table.examples.class_weights)
         if any(
             _RARE_PART * weights[label] <= own and weights[label] < _RARE_SHARE * total
             for label, own in node.counts.items()
         ):
             return 2 * UNIT
-        return max(2, int(examples.largeness * _BRANCH_SHARE * total / UNIT)) * UNIT
+        return max(2 * UNIT, self._scaled)
+
+    @property
+    def _scaled(self) -> int:
+        examples = self.table.examples
+        return int(examples.largeness * _BRANCH_SHARE * sum(examples.class_weights) / UNIT) * UNIT
+
+    def _children(self, test: _Test) -> list[list[int]]:
+        """A branch too small to be split again would end as a rule for one label."""
+        return test.children(0 if self.options.min_coverage else 2 * self._scaled)
 
     def _is_chance(self, branches: Collection[Counter[int]]) -> bool:
         """Whether a test of labels tells less than Akaike's charge for its degrees of freedom."""
@@ -159,8 +178,9 @@ class TreeGrower:
         for part, index, rank, label, weight in workspace.fetch(asked):
             labels[part, index][rank][label] = weight
         for (part, index), branches in labels.items():
-            if not self._is_chance(branches.values()):
-                tests[part].append(_Test(table.attributes[index], dict(sorted(branches.items()))))
+            test = _Test(table.attributes[index], dict(sorted(branches.items())))
+            if len(self._children(test)) > 1 and not self._is_chance(branches.values()):
+                tests[part].append(test)
 
         large_enough = sql(
             "LEAST(below, above) >= $least"
@@ -185,9 +205,11 @@ class TreeGrower:
         workspace, below, branches = self.table.workspace, list[TreeNode](), []
         for part, test in sorted(tests.items()):
             known = sum(branch.total() for branch in test.branches.values())
-            for outcome, counts in test.branches.items():
-                branches.append((part, outcome, len(below), counts.total() / known))
-                below.append(TreeNode((*level[part].path, test.condition(outcome))))
+            for outcomes in self._children(test):
+                branches += [
+                    (part, each, len(below), test.branches[each].total() / known) for each in outcomes
+                ]
+                below.append(TreeNode((*level[part].path, test.condition(outcomes))))
                 level[part].children.append(below[-1])
         splits = [(part, test.attribute.index, test.cut) for part, test in tests.items()]
         tested = {test.attribute.index: test.attribute.coded for test in tests.values()}
