@@ -12,9 +12,9 @@ from tests.support.servers import spark_session
 TABLES = {
     **{name: public(name) for name in ("bank-marketing", "adult", "connect-4", "kddcup99-10pct")},
     "15% noise": noisy(60_000),
+    "1,000 postcodes": postcodes(90_000, 1_000, seed=7),
     # Nothing was tuned on these.
     "discounts": discounts(60_000),
-    "1,000 postcodes": postcodes(90_000, 1_000, seed=7),
     "25% noise": noisy(750_000, 25, seed=7),
 }
 #: Each learner's peer on every table, and some more on bank-marketing.

@@ -42,8 +42,7 @@ def cross_validate(call: CrossValidationCall) -> Evaluation:
     learning, options = LEARNERS[one_of("learner", call.learner, LEARNERS)], call.options or {}
     if unknown := options.keys() - (set(learning.keywords.keywords()) - _NOT_OPTIONS):
         raise SqlmineError(f"`{call.learner}` has no option {min(unknown)!r} to set here.")
-    is_weighted = issubclass(learning.keywords, WeightedCall)
-    if call.weight and not is_weighted:
+    if call.weight and not issubclass(learning.keywords, WeightedCall):
         raise SqlmineError(f"`{call.learner}` counts every row once, so it takes no `weight`.")
     learner = learning.learner(learning.keywords.of(call.learner, None, target=call.target, **options))
     with start("cross_validate", call, EVALUATION_TABLES) as job:
@@ -63,21 +62,16 @@ def cross_validate(call: CrossValidationCall) -> Evaluation:
             ]
             outcomes += run(workspace, side_by_side(searches))
             workspace.drop(*workspace.scratch() - kept)
-        summary = {
-            "class_sizes": examples.class_sizes,
-            "rules": [rules for _, rules in outcomes],
-            **stage_evaluation(
-                workspace, examples.target, sum((counts for counts, _ in outcomes), Counter())
-            ),
-        }
+        counts, sizes = zip(*outcomes, strict=True)
+        evaluation = stage_evaluation(workspace, examples.target, sum(counts, Counter()))
+        summary = {"class_sizes": examples.class_sizes, "rules": list(sizes), **evaluation}
         return job.publish(Evaluation, examples.reading, summary, notes)
 
 
 def _test(workspace: Workspace, learner: Learner, training: Table, testing: Table) -> Search[_Outcome]:
     rule_list = (yield from learn_from(workspace, training, learner)).rule_list()
-    return confusion(workspace, rule_list, open_with_target(workspace, testing, rule_list)), len(
-        rule_list.rules
-    ) - 1
+    held_out = open_with_target(workspace, testing, rule_list)
+    return confusion(workspace, rule_list, held_out), len(rule_list.rules) - 1
 
 
 def _folds(

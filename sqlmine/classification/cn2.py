@@ -3,6 +3,7 @@
 It differs from the papers in these ways. Of the thresholds on one side of one attribute, and of its sets, only the best
 enters the beam, since its neighbours say the same. A member that cannot beat the best rule so far is not extended.
 And a rule's quality is discounted for the luck of a wide search: for its sets, and in a large table for each condition.
+There, too, a rule may be significant against the rows that are left.
 """
 
 from __future__ import annotations
@@ -130,10 +131,8 @@ class _BeamSearch:
     def _specialise(self, member: _Complex, root: _Complex) -> Search[list[tuple[_Complex, bool]]]:
         """Its best few extensions, each with whether it is significant."""
         covered = Covered(self._uncovered.rows, covers(member.conditions), column("label"), self._evidence)
-        bits, wish = (
-            member.bits + self._condition_bits,
-            Wish(self._label, self._sets_for(member), negations=True),
-        )
+        wish = Wish(self._label, self._sets_for(member), negations=True)
+        bits = member.bits + self._condition_bits
         found = yield from extend(
             self._buckets, covered, int(member.counts.sum()), wish, partial(self._worth, bits)
         )

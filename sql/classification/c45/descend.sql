@@ -1,5 +1,6 @@
--- Send the $rows at each node, which is a part, down its $branches. $splits has each node's attribute, and its cut if
--- it has one; $rank reads that attribute. A missing value goes down every branch, with a share of its weight.
+-- Send the $rows at each node, which is a part, down its $branches, of which several may lead to one child.
+-- $splits has each node's attribute, and its cut if it has one; $rank reads that attribute. A missing value goes down
+-- every branch, with a share of its weight.
 -- One row is one example, or a fraction of one, with its $columns, at one node of the next level.
 WITH at_nodes AS (
   SELECT r.*, s.cut, $rank AS tested

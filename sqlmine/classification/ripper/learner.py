@@ -87,7 +87,7 @@ class _OneClass:
         return [] if rules and (yield from self._are_chance(start, rules)) else rules
 
     def _are_chance(self, start: Uncovered, rules: Sequence[Owned]) -> Search[bool]:
-        """Whether, in a large table, the rules do not double the class's share, and tell less than they cost.
+        """Whether a large table's rules both fail to double the class's share and tell less than they cost.
 
         Where two classes are about even, any rule that takes half the rows shortens the exceptions, noise or not.
         """

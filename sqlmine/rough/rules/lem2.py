@@ -35,12 +35,9 @@ class Lem2:
             where("outsiders", patterns.records.rows, sql("NOT $test", test=is_inside))
         )
         goals = self._goals(where("goal", self._records, is_inside), self._goals_after(0))
-        while number := workspace.size(goals):
-            rules = list(
-                dict.fromkeys(
-                    patterns.shortened(self._grown(goals, min(number, self._goals_after(found))), outsiders)
-                )
-            )
+        while records := workspace.size(goals):
+            grown = self._grown(goals, min(records, self._goals_after(found)))
+            rules = list(dict.fromkeys(patterns.shortened(grown, outsiders)))
             yield from rules
             found += len(rules)
             left = query(
