@@ -1,5 +1,6 @@
 """Conditions that name several labels: how they are learnt, written, read and stored. The rows are made up."""
 
+from decimal import Decimal
 from itertools import combinations
 from math import log2
 from random import Random
@@ -173,9 +174,9 @@ def test_categorical_numbers_have_no_order(name, tmp_path):
         learn(rows, target="y", categorical="cod")
 
 
-@pytest.mark.parametrize("kind", ["INT", "DOUBLE", "DECIMAL(8, 2)"])
-def test_categorical_codes_are_labels_in_new_data_too(every_db, kind):
-    cells = [(code, "pq"[code < 2]) for code in range(6) for _ in range(10)]
+@pytest.mark.parametrize(("kind", "number"), [("INT", int), ("DOUBLE", float), ("DECIMAL(8, 2)", Decimal)])
+def test_categorical_codes_are_labels_in_new_data_too(every_db, kind, number):
+    cells = [(number(code), "pq"[code < 2]) for code in range(6) for _ in range(10)]
     source = every_db.create("t", {"code": kind, "y": "TEXT"}, cells)
     sqlmine.one_r(source, con=every_db.con, into="m", target="y", categorical="code")
     model = sqlmine.load("m", con=every_db.con)
