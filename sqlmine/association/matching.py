@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
+from sqlmine.association.counting.lengths import mean_lengths
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
@@ -35,13 +36,14 @@ def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
     reached = workspace.store(inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=rows))
     listed = query("association/matching/list_lines", baskets=workspace.spread(rows), elements=elements)
     lines = cache(lambda: workspace.store(listed))
-    mean, by_lines = workspace.fetch_row(query("association/matching/mean_lengths", baskets=rows))
+    mean, by_lines = mean_lengths(workspace, rows)
     for position in range(1, longest + 1):
         log.info("Matching item %d of %d", position, longest)
         paths = workspace.store(
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
         (children,) = workspace.fetch_row(query("association/matching/count_children", paths=paths))
+        # The longer a basket is, the more nodes it reaches.
         length = mean if position == 1 else by_lines
         walk = {"reached": workspace.spread(reached), "paths": paths}
         reached = workspace.store(

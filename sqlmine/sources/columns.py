@@ -48,12 +48,7 @@ class Needs:
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
-    """The column of that name, in any letter case if only one fits, or as PostgreSQL has shortened it."""
-    matches = (
-        [each for each in available if each.name == name]
-        or [each for each in available if each.name.casefold() == name.strip().casefold()]
-        or [each for each in available if each.name in (abbreviated(name), cut_short(name))]
-    )
+    matches = _matches(available, name)
     if len(matches) > 1:
         raise SqlmineError(f"The source has {len(matches)} columns named {name!r}. Rename one of them.")
     if not matches:
@@ -63,11 +58,17 @@ def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
     return matches[0]
 
 
-def is_named(of: Column, names: Iterable[str]) -> bool:
-    """Whether `find` would take one of the names for this column."""
-    return any(
-        of.name.casefold() == name.strip().casefold() or of.name in (name, abbreviated(name), cut_short(name))
-        for name in names
+def names_among(available: Sequence[Column], names: Iterable[str]) -> set[str]:
+    """The names as the source spells them, less those of columns that are not there."""
+    return {each.name for name in names for each in _matches(available, name)}
+
+
+def _matches(available: Sequence[Column], name: str) -> list[Column]:
+    """The columns of that very name, or else in any letter case, or as PostgreSQL has shortened it."""
+    return (
+        [each for each in available if each.name == name]
+        or [each for each in available if each.name.casefold() == name.strip().casefold()]
+        or [each for each in available if each.name in (abbreviated(name), cut_short(name))]
     )
 
 

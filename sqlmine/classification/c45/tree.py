@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import e, fsum, log2
 
 from sqlmine.classification.keywords import C45Options
@@ -56,6 +57,8 @@ class _Test:
     branches: dict[int, Counter[int]]
     cut: int | None = None
     cuts_tried: int = 1
+    #: Labels that weigh less are pooled by their commonest class.
+    small: int = 0
 
     def gain(self, total: int) -> float:
         known = sum(self.branches.values(), Counter[int]())
@@ -66,11 +69,12 @@ class _Test:
         sizes = [branch.total() for branch in self.branches.values()]
         return round(self.gain(total) / entropy([*sizes, total - sum(sizes)]), PLACES)
 
-    def children(self, small: int) -> list[list[int]]:
-        """The outcomes that lead to each. Labels that weigh less than `small` are pooled by their commonest class."""
+    @cached_property
+    def children(self) -> list[list[int]]:
+        """The outcomes that lead to each."""
         pools = defaultdict(list)
         for outcome, counts in self.branches.items():
-            is_pooled = self.cut is None and counts.total() < small
+            is_pooled = counts.total() < self.small
             pools[is_pooled, majority(counts) if is_pooled else outcome].append(outcome)
         return list(pools.values())
 
@@ -91,7 +95,7 @@ class TreeGrower:
         rows = workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows))
         while level:
             tests = self._choose_tests(level, rows)
-            leaves += sum(len(self._children(test)) - 1 for test in tests.values())
+            leaves += sum(len(test.children) - 1 for test in tests.values())
             log.info("Depth %d: %s leaves", len(level[0].path), f"{leaves:,}")
             if leaves > self.options.max_leaves:
                 raise BudgetError(
@@ -143,10 +147,6 @@ class TreeGrower:
         examples = self.table.examples
         return int(examples.largeness * _BRANCH_SHARE * sum(examples.class_weights) / UNIT) * UNIT
 
-    def _children(self, test: _Test) -> list[list[int]]:
-        """A branch too small to be split again would end as a rule for one label."""
-        return test.children(0 if self.options.min_coverage else 2 * self._scaled)
-
     def _is_chance(self, branches: Collection[Counter[int]]) -> bool:
         """Whether a test of labels tells less than Akaike's charge for its degrees of freedom."""
         examples, whole = self.table.examples, sum(branches, Counter[int]())
@@ -177,9 +177,11 @@ class TreeGrower:
         )
         for part, index, rank, label, weight in workspace.fetch(asked):
             labels[part, index][rank][label] = weight
+        # A branch too small to be split again would end as a rule for one label.
+        small = 0 if self.options.min_coverage else 2 * self._scaled
         for (part, index), branches in labels.items():
-            test = _Test(table.attributes[index], dict(sorted(branches.items())))
-            if len(self._children(test)) > 1 and not self._is_chance(branches.values()):
+            test = _Test(table.attributes[index], dict(sorted(branches.items())), small=small)
+            if len(test.children) > 1 and not self._is_chance(branches.values()):
                 tests[part].append(test)
 
         large_enough = sql(
@@ -205,7 +207,7 @@ class TreeGrower:
         workspace, below, branches = self.table.workspace, list[TreeNode](), []
         for part, test in sorted(tests.items()):
             known = sum(branch.total() for branch in test.branches.values())
-            for outcomes in self._children(test):
+            for outcomes in test.children:
                 branches += [
                     (part, each, len(below), test.branches[each].total() / known) for each in outcomes
                 ]

@@ -120,5 +120,10 @@ def spelt_name(name: str) -> str:
     return name if is_plain else '"{}"'.format(name.replace('"', '""'))
 
 
-def spelt_conjunction(conditions: Conjunction) -> str:
-    return " AND ".join(map(str, conditions)) or "true"
+def spelt_conjunction(conditions: Conjunction, set_names: Mapping[Condition, str] | None = None) -> str:
+    named = set_names or {}
+    tests = (
+        f"{spelt_name(each.attribute)} IN {named[each]}" if each in named else str(each)
+        for each in conditions
+    )
+    return " AND ".join(tests) or "true"

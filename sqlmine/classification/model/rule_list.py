@@ -11,6 +11,7 @@ from sqlmine.classification.model.conditions import (
     Condition,
     Conjunction,
     spelt,
+    spelt_conjunction,
     spelt_name,
     tidied,
 )
@@ -99,12 +100,8 @@ class RuleList:
 
     def sentence(self, rule: Rule, set_names: Mapping[Condition, str] | None = None) -> str:
         outcome = f"{spelt_name(self.target.name)} = {spelt(self.classes[rule.label])}"
-        named = set_names or {}
-        tests = (
-            f"{spelt_name(each.attribute)} IN {named[each]}" if each in named else str(each)
-            for each in rule.conditions
-        )
-        return f"IF {' AND '.join(tests)} THEN {outcome}" if rule.conditions else f"ELSE {outcome}"
+        tests = spelt_conjunction(rule.conditions, set_names)
+        return f"IF {tests} THEN {outcome}" if rule.conditions else f"ELSE {outcome}"
 
     def __str__(self) -> str:
         """A long set gets a name, and its labels come after the rules."""

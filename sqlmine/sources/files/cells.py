@@ -9,7 +9,7 @@ from sqlmine.engines.expressions import array, cast, column, named
 from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import Needs, find, is_named
+from sqlmine.sources.columns import Needs, find, names_among
 from sqlmine.sources.files.file import File
 
 #: What stands for a missing value among numbers, dates or truth values. Among labels it is a label.
@@ -50,9 +50,7 @@ def typed_cells(
     """`texts` names columns that the file itself declares to be labels."""
     available = workspace.describe(cells)
     keys, labels = ({find(available, name).name for name in names} for names in (needs.keys, needs.labels))
-    declared = {name.casefold() for name in (*texts, *arguments.names(file.categorical))}
-    keys |= {each.name for each in available if each.name.casefold() in declared}
-    keys |= {each.name for each in available if is_named(each, needs.categorical)}
+    keys |= names_among(available, [*texts, *arguments.names(file.categorical), *needs.categorical])
     if needs.passes_on:
         used = {find(available, name).name for name in (*(needs.values or ()), *needs.extras)}
         labels |= {each.name for each in available} - keys - used

@@ -22,7 +22,7 @@ from sqlmine.sources.columns import (
     as_double,
     comparable,
     is_missing,
-    is_named,
+    names_among,
     plain_column,
     plain_value,
 )
@@ -146,6 +146,15 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
         "is_skipped": any_of(skips.values()),
     }
     target = plain_column(target) if target else Column.parse("", "INT")
+    codes = names_among(opened.columns, roles.categorical)
+    plain = [
+        Column.parse(each.name, "TEXT") if each.name in codes else plain_column(each) for each in attributes
+    ]
+    # A code becomes the label that new data will be read as.
+    cells = [
+        read_as(Known(learnt), own) if own.name in codes else plain_value(own)
+        for own, learnt in zip(attributes, plain, strict=True)
+    ]
     stored = [f"v{position}" for position in range(len(attributes))]
     with workspace.snapshot():
         reading = opened.count_rows(workspace, skips)
@@ -159,7 +168,7 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
                 "sources/tables/copy_examples",
                 classes=classes,
                 names=columns(stored),
-                values=[_value(each, roles) for each in attributes],
+                values=cells,
                 factor=case(((sql("c.label = $label", label=label), f) for label, f in factors.items()), 1),
                 **common,
             )
@@ -176,20 +185,10 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
         raise SqlmineError(
             "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
         )
-    plain = [_learnt_as(each, roles) for each in attributes]
     evidence = [1 / (UNIT * (factors.get(label) or 1)) for label in range(len(values))]
     return Examples(
         workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), evidence, reading
     )
-
-
-def _learnt_as(of: Column, roles: Roles) -> Column:
-    return Column.parse(of.name, "TEXT") if is_named(of, roles.categorical) else plain_column(of)
-
-
-def _value(of: Column, roles: Roles) -> Sql:
-    """A code becomes the label that new data will be read as."""
-    return read_as(Known(_learnt_as(of, roles)), of) if is_named(of, roles.categorical) else plain_value(of)
 
 
 def weigh_classes(workspace: Workspace, rows: Relation, weight: str = "weight") -> Counter[int]:
