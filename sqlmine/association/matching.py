@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 
-from sqlmine.association.counting.lengths import mean_lengths
-from sqlmine.engines.queries import Query, Relation, Table, inline, query, union_all
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql, union_all, where
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
 from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text, items_of
 
-# A basket tries its node's children, unless they outnumber its items.
+# A basket tries its node's children, unless they outnumber its items. Each chooses for itself: a few may be giants.
 _CHILDREN_PER_ITEM = 1.5
 
 
@@ -19,7 +19,7 @@ _CHILDREN_PER_ITEM = 1.5
 class Matches:
     #: (set_id, node_id). Equal sets have the same node.
     nodes: Query
-    #: (basket_id, node_id), for each basket that holds a node's items.
+    #: (basket_id, length, node_id), for each basket that holds a node's items.
     holders: Query
     #: (set_id, code), for each item of a set.
     elements: Table
@@ -33,24 +33,26 @@ def match(workspace: Workspace, baskets: Baskets, sets: Relation) -> Matches:
     (longest,) = workspace.fetch_row(inline("longest", "SELECT COALESCE(MAX(size), 1) FROM $t", t=elements))
     paths: Relation = inline("roots", "SELECT DISTINCT set_id, 0 AS node_id FROM $t", t=elements)
     rows, nodes, holders = baskets.gathered.rows, [], []
-    reached = workspace.store(inline("roots", "SELECT basket_id, 0 AS node_id FROM $t", t=rows))
+    template = "SELECT basket_id, CAST(ARRAY_LENGTH(codes) AS INT) AS length, 0 AS node_id FROM $t"
+    reached = workspace.store(inline("roots", template, t=rows))
     listed = query("association/matching/list_lines", baskets=workspace.spread(rows), elements=elements)
     lines = cache(lambda: workspace.store(listed))
-    mean, by_lines = mean_lengths(workspace, rows)
+    template = "SELECT COALESCE(MIN(length), 0), COALESCE(MAX(length), 0) FROM $t"
+    least, greatest = workspace.fetch_row(inline("lengths", template, t=reached))
     for position in range(1, longest + 1):
         log.info("Matching item %d of %d", position, longest)
         paths = workspace.store(
             query("association/matching/grow_trie", paths=paths, elements=elements, position=position)
         )
         (children,) = workspace.fetch_row(query("association/matching/count_children", paths=paths))
-        # The longer a basket is, the more nodes it reaches.
-        length = mean if position == 1 else by_lines
-        walk = {"reached": workspace.spread(reached), "paths": paths}
-        reached = workspace.store(
-            query("association/matching/try_items", baskets=rows, **walk)
-            if children > _CHILDREN_PER_ITEM * length
-            else query("association/matching/try_children", lines=lines(), **walk)
-        )
+        long, walks = ceil(children / _CHILDREN_PER_ITEM), []
+        if least < long:
+            own = where("short", workspace.spread(reached), sql("length < $long", long=long))
+            walks.append(query("association/matching/try_items", reached=own, paths=paths, baskets=rows))
+        if greatest >= long:
+            own = where("long", workspace.spread(reached), sql("length >= $long", long=long))
+            walks.append(query("association/matching/try_children", reached=own, paths=paths, lines=lines()))
+        reached = workspace.store(union_all(walks))
         template = "SELECT set_id, node_id FROM $paths WHERE size = $size"
         nodes.append(inline("nodes", template, paths=paths, size=position))
         holders.append(reached)

@@ -58,8 +58,8 @@ def test_long_baskets_are_counted_as_bitmaps(every_db):
     assert "narrow_bitmaps" in seen and "count_buckets" not in seen
 
 
-@pytest.mark.parametrize(("giant", "walk"), [(0, "try_items"), (3_000, "try_children")])
-def test_a_giant_basket_does_not_try_its_items_at_every_node(every_db, giant, walk):
+@pytest.mark.parametrize("giant", [0, 3_000])
+def test_a_giant_basket_does_not_try_its_items_at_every_node(every_db, giant):
     rng = random.Random(3)
     baskets = [*(rng.sample(range(30), 3) for _ in range(400)), range(giant)]
     source = every_db.create(
@@ -68,7 +68,7 @@ def test_a_giant_basket_does_not_try_its_items_at_every_node(every_db, giant, wa
     options = {"min_count": 3, "max_length": 2, "sums": "paid"}
     with steps() as seen, sqlmine.frequent_itemsets(source, con=every_db.con, **LONG, **options) as found:
         sums = {tuple(sorted(each.items)): each.paid_of_baskets for each in found.itemsets.itertuples()}
-    assert [step for step in seen if step.startswith("try_")][-1] == walk
+    assert "try_items" in seen and ("list_lines" in seen) == bool(giant)
     assert sums == {
         items: sum(sum(basket) for basket in baskets if all(item in basket for item in items))
         for items in by_intersection(baskets, 3, 2)

@@ -1,14 +1,16 @@
 -- Give each of the $baskets the $top $offers of the nodes that it is among the $holders of, less what it has.
 -- One row is one item for one basket, with its $keys, its rank and the $columns of its rule among the $rules.
 WITH best AS (
-  SELECT h.basket_id, MIN(o.place) AS place
+  SELECT h.basket_id, o.code, MIN(o.place) AS place
   FROM $holders AS h
   JOIN $offers AS o ON o.node_id = h.node_id
-  JOIN $baskets AS b ON b.basket_id = h.basket_id
-  WHERE o.choice <= $top + ARRAY_LENGTH(b.codes) AND NOT ARRAY_CONTAINS(b.codes, o.code)
+  WHERE o.choice <= $top + h.length
   GROUP BY h.basket_id, o.code
 ), ranked AS (
-  SELECT basket_id, place, CAST(ROW_NUMBER() OVER (PARTITION BY basket_id ORDER BY place) AS INT) AS rank FROM best
+  SELECT o.basket_id, o.place, CAST(ROW_NUMBER() OVER (PARTITION BY o.basket_id ORDER BY o.place) AS INT) AS rank
+  FROM best AS o
+  ANTI JOIN (SELECT basket_id, UNNEST(codes) AS code FROM $baskets AS b) AS l
+    ON l.basket_id = o.basket_id AND l.code = o.code
 )
 SELECT $keys, t.rank, o.item AS recommendation, $columns
 FROM ranked AS t

@@ -33,7 +33,7 @@ class Lengths(NamedTuple):
 
     @classmethod
     def of(cls, workspace: Workspace, baskets: Table, least_count: int) -> Lengths:
-        everything = _count_lengths(workspace, baskets)
+        everything = workspace.fetch(query("association/counting/count_lengths", baskets=baskets))
         left, weight = [*everything], 0
         while left and left[-1][0] > VERY_LONG and weight + left[-1][1] < least_count:
             weight += left.pop()[1]
@@ -45,19 +45,6 @@ class Lengths(NamedTuple):
         is_giant = sql("ARRAY_LENGTH(codes) > $longest", longest=longest) if weight else sql("FALSE")
         giants = sum(count for _, _, count in everything[len(left) :])
         return cls(is_giant, giants, weight, lines, _pairs(left), longest, unavoidable)
-
-
-def mean_lengths(workspace: Workspace, baskets: Table) -> tuple[float, float]:
-    """The length of the average basket, and of the basket that the average line is in."""
-    lengths = _count_lengths(workspace, baskets)
-    number, lines, squares = (
-        sum(length**power * count for length, _, count in lengths) for power in range(3)
-    )
-    return lines / max(number, 1), squares / max(lines, 1)
-
-
-def _count_lengths(workspace: Workspace, baskets: Table) -> list[Row]:
-    return workspace.fetch(query("association/counting/count_lengths", baskets=baskets))
 
 
 def _pairs(lengths: Iterable[Row]) -> int:
