@@ -1,14 +1,15 @@
-"""Accuracy of the rule learners on small public tables, beside Weka's on the same splits."""
+"""Accuracy of the rule learners on small tables and large, beside Weka's on the same splits."""
 
 from statistics import mean
 
+from benchmarks import learners
 from benchmarks.choice import IS_QUICK, is_chosen
 from benchmarks.decision_tables import public
 from benchmarks.fits import ours, score, split
 from benchmarks.outside import Fit, weka
 from benchmarks.tables import header, row
 
-TABLES = [
+SMALL = [
     *(
         "breast-cancer",
         "car",
@@ -22,13 +23,12 @@ TABLES = [
     ),
     *("nursery", "soybean", "tic-tac-toe", "vote", "wine-quality-red", "wine-quality-white", "zoo"),
 ]
-PEERS, LEARNERS = ["JRip", "OneR"], ["ripper", "one_r", "cn2", "c45_rules"]
 SEEDS = [1] if IS_QUICK else [1, 2, 3]
 
 
-def fits(table, seed):
-    with split(public(table), seed) as (con, folder):
-        timings = [*(weka(folder, name) for name in PEERS), *(ours(con, name)[0] for name in LEARNERS)]
+def fits(rows, seed, peers, own):
+    with split(rows, seed) as (con, folder):
+        timings = [*(weka(folder, name) for name in peers), *(ours(con, name)[0] for name in own)]
     return [each.answer for each in timings]
 
 
@@ -36,15 +36,21 @@ def means(rounds):
     return [all(own) and Fit(*map(mean, zip(*own, strict=True))) for own in zip(*rounds, strict=True)]
 
 
-def main():
-    header("Accuracy % (rules)", *PEERS, *LEARNERS)
+def compare(size, tables, peers, own):
+    header("Accuracy % (rules)", *peers, *own)
     found = []
-    for table in TABLES:
-        if is_chosen(f"accuracy {table}"):
-            found.append(means([fits(table, seed) for seed in SEEDS]))
+    for table, rows in tables.items():
+        if is_chosen(f"{size} accuracy {table}"):
+            found.append(means([fits(rows, seed, peers, own) for seed in SEEDS]))
             row(table, *map(score, found[-1]))
     if found:
         row("**Mean**", *map(score, means(found)))
+
+
+def main():
+    small = {name: public(name) for name in SMALL}
+    compare("small", small, ["JRip", "OneR"], ["ripper", "one_r", "cn2", "c45_rules"])
+    compare("big", learners.TABLES, ["JRip"], ["ripper", "cn2", "c45_rules"])
 
 
 if __name__ == "__main__":
