@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from math import erfc, exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.classification.chance import chi_squared_quantile, least_share, likelihood_ratio
 from sqlmine.classification.counting.buckets import Buckets, Covered
 from sqlmine.classification.counting.extensions import Offers, Wish, extend
 from sqlmine.classification.counting.questions import Floats, Integers, Truths
@@ -34,6 +34,7 @@ from sqlmine.sources.tables.examples import UNIT
 
 # What a condition of a large table is taken to be chosen from: 2 ** 16 others.
 _CONDITION_BITS = 16
+_RARE_SHARE = 0.05
 # Each keeps a copy of its uncovered rows.
 _CLASSES_AT_ONCE = 8
 # A rule for any class tries sets for its commonest few.
@@ -92,6 +93,10 @@ class _BeamSearch:
         self._options, self._buckets, self._label, self._uncovered = options, buckets, label, uncovered
         self._weights = weights = np.array(buckets.examples.class_weights)
         self._evidence = np.array(buckets.examples.evidence)
+        rows = weights * self._evidence
+        #: For each class, what the average row of the others weighs.
+        self._others = (weights.sum() - weights) / np.maximum(rows.sum() - rows, 1e-9)
+        self._is_rare = rows < _RARE_SHARE * rows.sum()
         self._is_removed = True if label is None else np.arange(len(weights)) == label
         self._critical = chi_squared_quantile(float(significance), len(weights) - 1)
         self._least = (
@@ -103,19 +108,27 @@ class _BeamSearch:
         """The best significant conjunction that beats having no conditions."""
         progress.info("%d rules", len(earlier))
         whole = self._weights - sum(each.counts * self._is_removed for each in earlier)
-        beam, best = [root := self._complex(whole, 0)], None
-        while beam := [member for member in beam if self._is_promising(member, best or root)]:
+        beam, leaders = [root := self._complex(whole, 0)], dict[int, _Complex]()
+        best = root
+        while beam := [member for member in beam if self._is_promising(member, best)]:
             found = yield from side_by_side(self._specialise(member, root) for member in beam)
             extensions = sorted(chain(*found), key=lambda each: each[0].rank, reverse=True)
-            good = (
-                each for each, is_significant in extensions if is_significant and self._improves(each, root)
-            )
-            best = max(filter(None, [best, next(good, None)]), key=lambda each: each.rank, default=None)
+            for each, is_significant in extensions:
+                label = int(each.counts.argmax()) if self._label is None else self._label
+                is_better = label not in leaders or each.rank > leaders[label].rank
+                if is_significant and is_better and self._improves(each, root):
+                    leaders[label] = each
+                    best = each if best is root or each.rank > best.rank else best
             # Conjunctions with the same counts are nearly always the same rows, spelt another way.
             different = {each.counts.tobytes(): each for each, _ in reversed(extensions)}
             beam = [each for each, _ in extensions if different[each.counts.tobytes()] is each]
             del beam[self._options.beam_width :]
-        return best
+        # A broad rule is the surer, but would take the rows of a purer one for a rare class.
+        rare = [each for label, each in leaders.items() if self._is_rare[label]]
+        return max([best, *rare], key=self._face_value) if leaders else None
+
+    def _face_value(self, rule: _Complex) -> tuple[float, int]:
+        return self._complex(rule.counts, 0).rank
 
     def _complex(self, counts: Integers, bits: float) -> _Complex:
         return _Complex((), counts, bits, self._quality(counts[:, None], bits)[0])
@@ -126,7 +139,7 @@ class _BeamSearch:
         if not is_for_another or self._options.quality == "entropy":
             return rule.rank > root.rank
         share = root.counts[rule.counts.argmax()] / root.counts.sum()
-        return self._complex(rule.counts, 0).rank > root.rank and bool(rule.quality > share or not rule.bits)
+        return self._face_value(rule) > root.rank and bool(rule.quality > share or not rule.bits)
 
     def _specialise(self, member: _Complex, root: _Complex) -> Search[list[tuple[_Complex, bool]]]:
         """Its best few extensions, each with whether it is significant."""
@@ -158,55 +171,36 @@ class _BeamSearch:
         return np.where(is_allowed, self._quality(offers.counts, bits + offers.bits), -np.inf)
 
     def _quality(self, counts: Integers, bits: Floats | float) -> Floats:
-        """The best of 2 ** bits rules is lucky, so its accuracy is the low end of a Wilson interval that wide."""
-        hits, total = counts.max(axis=0) if self._label is None else counts[self._label], counts.sum(axis=0)
+        """Laplace's accuracy, with the hits that may be luck taken for rows of the other classes."""
+        label = counts.argmax(axis=0) if self._label is None else self._label
+        hits, total = counts[label, np.arange(counts.shape[1])] + UNIT, counts.sum(axis=0)
         smoothed = total + len(self._weights) * UNIT
-        laplace = (hits + UNIT) / smoothed
-        # The rows that weighted counts are worth, by Kish's formula.
-        rows = smoothed / np.maximum((counts / self._evidence[:, None]).sum(axis=0) / np.maximum(total, 1), 1)
-        luck = 2 * log(2) * bits / rows
-        quality = (laplace + luck / 2 - np.sqrt(luck * (laplace * (1 - laplace) + luck / 4))) / (1 + luck)
+        rows = (counts * self._evidence[:, None]).sum(axis=0) + len(self._weights)
+        own = (hits - UNIT) * self._evidence[label] + 1
+        sure = least_share(own / rows, rows, bits) * rows
+        kept = hits * sure / own
+        quality = kept / (kept + smoothed - hits + (own - sure) * self._others[label])
         if self._options.quality == "entropy":
             shares = counts / np.maximum(total, 1)
-            quality += (shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) - laplace
+            quality += (shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) - hits / smoothed
         return np.asarray(quality.round(PLACES))
 
     def _is_promising(self, member: _Complex, best: _Complex) -> bool:
         """At best, more conditions keep all the rows of one class and no others."""
         if np.count_nonzero(member.counts) < 2 or len(member.conditions) == self._options.max_conditions:
             return False
-        kept = member.counts.argmax() if self._label is None else self._label
-        ideal = member.counts * (np.arange(len(member.counts)) == kept)
-        return bool(ideal.any()) and self._complex(ideal, member.bits + self._condition_bits).rank > best.rank
+        kept = np.flatnonzero(member.counts * self._is_removed)
+        ideals = (member.counts * (np.arange(len(member.counts)) == label) for label in kept)
+        return any(
+            self._complex(ideal, member.bits + self._condition_bits).rank > best.rank for ideal in ideals
+        )
 
     def _is_significant(self, counts: Integers, uncovered: Integers) -> Truths:
         """By the likelihood ratio against the whole table; or in a large one, against the rows that are left."""
-        against_left = _likelihood_ratio(counts, uncovered) * self._buckets.examples.largeness
-        is_different = np.maximum(_likelihood_ratio(counts, self._weights), against_left) >= self._critical
+        against_left = likelihood_ratio(counts, uncovered) * self._buckets.examples.largeness
+        is_different = np.maximum(likelihood_ratio(counts, self._weights), against_left) >= self._critical
         if self._label is None:
             return np.asarray(is_different)
         # It may differ from the prior, but not in this class's favour.
         expected = counts.sum(axis=0) * (self._weights[self._label] / self._weights.sum())
         return np.asarray(is_different & (counts[self._label] > np.maximum(self._least - 1, expected)))
-
-
-def _likelihood_ratio(counts: Integers, prior: Integers) -> Floats:
-    expected = counts.sum(axis=0) * (prior / prior.sum())[:, None]
-    return np.asarray(
-        2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-9))).sum(axis=0) / UNIT
-    )
-
-
-def chi_squared_quantile(level: float, degrees: int) -> float:
-    """By bisection on the upper tail, which is a finite sum for whole degrees of freedom."""
-
-    def tail(x: float) -> float:
-        shapes = (degrees / 2 - step for step in range(degrees // 2))
-        terms = fsum(exp((shape - 1) * log(x / 2) - x / 2 - lgamma(shape)) for shape in shapes)
-        return terms + (erfc(sqrt(x / 2)) if degrees % 2 else 0)
-
-    low, high = 0.0, 200.0 + 4 * degrees
-    for _ in range(60):
-        middle = (low + high) / 2
-        low, high = (middle, high) if tail(middle) > 1 - level else (low, middle)
-    return low

@@ -59,6 +59,11 @@ def learn_from(workspace: Workspace, source: object, learner: Learner) -> Search
     examples = read_examples(workspace, source, learner.roles)
     attributes, notes = usable_attributes(examples)
     useful = [each for each in attributes if each.size + (each.known < examples.count) > 1]
+    if examples.roles.weight and 2 * examples.real_rows < examples.count:
+        notes.append(
+            f"A `weight` of 1 is one row, so these {examples.count:,} rows count as {examples.real_rows:,}, "
+            "and fewer rules are found. If the weights are shares, divide them by their mean."
+        )
     if len(examples.classes) == 1:
         draft = Draft(
             [], notes=[f"Every row has the class {examples.classes[0]!r}, so there is nothing to learn."]

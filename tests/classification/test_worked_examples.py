@@ -9,7 +9,7 @@ from scipy.stats import chi2
 
 import sqlmine
 from sqlmine.classification.c45.pruning import pessimistic_error
-from sqlmine.classification.cn2 import chi_squared_quantile
+from sqlmine.classification.chance import chi_squared_quantile
 from sqlmine.classification.description_length import exception_bits, theory_bits
 from tests.support.tables import WEATHER, rules_of, table
 

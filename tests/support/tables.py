@@ -2,6 +2,7 @@
 
 from random import Random
 
+import numpy as np
 import pandas as pd
 
 
@@ -73,3 +74,13 @@ def numbered(db, name="t", rows=210):
 
 def left_out(result):
     return [note.split("'")[1] for note in result.run.notes if note.startswith("Left out")]
+
+
+def noisy(rows, noise, seed=1):
+    """Made up: two columns matter, and `noise` is the share of the classes that are flipped."""
+    chance = np.random.default_rng(seed)
+    made = pd.DataFrame(
+        {name: chance.random(rows) for name in "xyz"}
+        | {name: chance.choice([*"pqrst"], rows) for name in "abc"}
+    )
+    return made.assign(bad=((made.x > 0.4) & made.a.isin(["p", "s"])) ^ (chance.random(rows) < noise))

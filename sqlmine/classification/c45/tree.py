@@ -1,36 +1,38 @@
 """C4.5's unpruned tree, grown a level at a time so that the queries do not multiply with the nodes.
 
 It differs from release 8 in two ways. A threshold is the training value midway by rank, not by size, between the two
-values that it separates. And in a large table, a test must have large branches and be more than chance, and its
-small branches are pooled.
+values that it separates. And in a large table, labels are pooled, a test must have large branches, and a
+subtree must tell more than chance.
 """
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from math import e, fsum, log2
+from itertools import zip_longest
+from math import fsum, log2
 
+from sqlmine.classification.c45.splits import FEW_LABELS, Split, poolings
 from sqlmine.classification.keywords import C45Options
-from sqlmine.classification.model.conditions import Condition, Conjunction
-from sqlmine.classification.model.rule_list import majority
+from sqlmine.classification.model.conditions import Conjunction
 from sqlmine.engines.expressions import case, column
 from sqlmine.engines.queries import Table, inline, query, sql
 from sqlmine.engines.types import schema
 from sqlmine.errors import BudgetError
 from sqlmine.progress import log
 from sqlmine.sources.tables.attributes import Attribute
-from sqlmine.sources.tables.cuts import PLACES, best_cuts, entropy, mean_entropy
+from sqlmine.sources.tables.cuts import PLACES, best_cuts
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT
 
 # In a large table: the share of the rows that a branch needs, the share that makes a class rare, and the share of such
 # a class that lets a node have small branches.
 _BRANCH_SHARE, _RARE_SHARE, _RARE_PART = 0.001, 0.01, 0.1
-# A parity shows no gain at first, so a test of a few labels is never taken for chance.
-_FREE_DEGREES = 10
+# What a test is taken to be chosen from, beyond its attributes and cuts: there are many nodes.
+_NODE_BITS = 4
+# Labels with fewer rows than this on average cannot pay for naming their pools.
+_ROWS_A_LABEL = 4
 
 
 @dataclass
@@ -39,6 +41,8 @@ class TreeNode:
     path: Conjunction
     counts: Counter[int] = field(default_factory=Counter)
     children: list[TreeNode] = field(default_factory=list)
+    #: The bits that its test tells beyond chance.
+    surplus: float = 0
 
     def walk(self) -> Iterator[TreeNode]:
         yield self
@@ -48,40 +52,6 @@ class TreeNode:
     @property
     def errors(self) -> int:
         return self.counts.total() - max(self.counts.values(), default=0)
-
-
-@dataclass(frozen=True)
-class _Test:
-    attribute: Attribute
-    #: Class counts of the known rows by outcome: a label's rank, or 0 and 1 for the sides of the cut.
-    branches: dict[int, Counter[int]]
-    cut: int | None = None
-    cuts_tried: int = 1
-    #: Labels that weigh less are pooled by their commonest class.
-    small: int = 0
-
-    def gain(self, total: int) -> float:
-        known = sum(self.branches.values(), Counter[int]())
-        gain = known.total() / total * (entropy(known.values()) - mean_entropy(self.branches.values()))
-        return round(gain - log2(self.cuts_tried) * UNIT / total, PLACES)
-
-    def gain_ratio(self, total: int) -> float:
-        sizes = [branch.total() for branch in self.branches.values()]
-        return round(self.gain(total) / entropy([*sizes, total - sum(sizes)]), PLACES)
-
-    @cached_property
-    def children(self) -> list[list[int]]:
-        """The outcomes that lead to each."""
-        pools = defaultdict(list)
-        for outcome, counts in self.branches.items():
-            is_pooled = counts.total() < self.small
-            pools[is_pooled, majority(counts) if is_pooled else outcome].append(outcome)
-        return list(pools.values())
-
-    def condition(self, outcomes: list[int]) -> Condition:
-        if self.cut is None:
-            return Condition.among(self.attribute.coded, outcomes)
-        return Condition(self.attribute.coded, ">" if outcomes == [1] else "<=", self.cut)
 
 
 @dataclass(frozen=True)
@@ -95,7 +65,7 @@ class TreeGrower:
         rows = workspace.store(inline("root", "SELECT *, 0 AS part FROM $rows", rows=self.table.rows))
         while level:
             tests = self._choose_tests(level, rows)
-            leaves += sum(len(test.children) - 1 for test in tests.values())
+            leaves += sum(len(test.branches) - 1 for test in tests.values())
             log.info("Depth %d: %s leaves", len(level[0].path), f"{leaves:,}")
             if leaves > self.options.max_leaves:
                 raise BudgetError(
@@ -103,10 +73,12 @@ class TreeGrower:
                     f"lower `max_depth`, or raise the budget `max_leaves={self.options.max_leaves}`."
                 )
             level, rows = self._descend(level, rows, tests)
+        if self.table.examples.largeness:
+            _drop_chance(root)
         _collapse(root)
         return root
 
-    def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, _Test]:
+    def _choose_tests(self, level: list[TreeNode], rows: Table) -> dict[int, Split]:
         """The best gain ratio among the tests with at least the mean gain, for each node that has one."""
         workspace = self.table.workspace
         for part, label, weight in workspace.fetch(query("classification/c45/count_nodes", rows=rows)):
@@ -140,27 +112,30 @@ class TreeGrower:
             for label, own in node.counts.items()
         ):
             return 2 * UNIT
-        return max(2 * UNIT, self._scaled)
+        return max(2, int(self.table.examples.largeness * _BRANCH_SHARE * total / UNIT)) * UNIT
 
-    @property
-    def _scaled(self) -> int:
+    def _surplus(self, test: Split, more_bits: float = 0) -> float:
         examples = self.table.examples
-        return int(examples.largeness * _BRANCH_SHARE * sum(examples.class_weights) / UNIT) * UNIT
+        return test.told(examples.evidence) - (test.charge + more_bits) * examples.largeness
 
-    def _is_chance(self, branches: Collection[Counter[int]]) -> bool:
-        """Whether a test of labels tells less than Akaike's charge for its degrees of freedom."""
-        examples, whole = self.table.examples, sum(branches, Counter[int]())
-        degrees = sum(map(len, branches)) - len(branches) - len(whole) + 1 - _FREE_DEGREES
-        if degrees <= 0 or not examples.largeness:
-            return False
+    def _test_of_labels(
+        self, attribute: Attribute, labels: dict[int, Counter[int]], least: int
+    ) -> Split | None:
+        # A branch too small to be split again would end as a rule for one label.
+        examples = self.table.examples
+        small = (
+            0 if self.options.min_coverage else 2 * examples.largeness * _BRANCH_SHARE * examples.real_rows
+        )
+        tests = [
+            test
+            for test in poolings(attribute, labels, small, examples.evidence)
+            if sum(counts.total() >= least for counts in test.branches.values()) >= 2
+        ]
+        best = max(tests, key=self._surplus, default=None)
+        is_judged = len(labels) > FEW_LABELS and examples.largeness
+        return None if best and is_judged and self._surplus(best) <= 0 else best
 
-        def bits(counts: Counter[int]) -> float:
-            rows = [weight * examples.evidence[label] for label, weight in sorted(counts.items())]
-            return fsum(rows) * entropy(rows)
-
-        return bits(whole) - fsum(map(bits, branches)) < degrees * log2(e) * examples.largeness
-
-    def _possible_tests(self, rows: Table, parts: dict[int, int]) -> dict[int, list[_Test]]:
+    def _possible_tests(self, rows: Table, parts: dict[int, int]) -> dict[int, list[Split]]:
         """`parts` has the least weight of a branch at each node."""
         table, workspace, usual = self.table, self.table.workspace, max(parts.values())
         least = case(
@@ -173,15 +148,16 @@ class TreeGrower:
 
         labels: dict[tuple[int, int], dict[int, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
         asked = query(
-            "classification/c45/count_labels", counts=counts, is_ordered=table.is_ordered(), least=least
+            "classification/c45/count_labels",
+            counts=counts,
+            is_ordered=table.is_ordered(),
+            least=least,
+            mean=_ROWS_A_LABEL * UNIT,
         )
         for part, index, rank, label, weight in workspace.fetch(asked):
             labels[part, index][rank][label] = weight
-        # A branch too small to be split again would end as a rule for one label.
-        small = 0 if self.options.min_coverage else 2 * self._scaled
-        for (part, index), branches in labels.items():
-            test = _Test(table.attributes[index], dict(sorted(branches.items())), small=small)
-            if len(test.children) > 1 and not self._is_chance(branches.values()):
+        for (part, index), own in labels.items():
+            if test := self._test_of_labels(table.attributes[index], dict(sorted(own.items())), parts[part]):
                 tests[part].append(test)
 
         large_enough = sql(
@@ -193,24 +169,23 @@ class TreeGrower:
         )
         for (part, index), cut in best_cuts(table, counts, large_enough).items():
             middle = (cut.rank + cut.next_rank) // 2
-            tests[part].append(
-                _Test(table.attributes[index], {0: cut.below, 1: cut.above}, middle, cut.tried)
-            )
+            sides: dict[tuple[int, ...], Counter[int]] = {(0,): cut.below, (1,): cut.above}
+            tests[part].append(Split(table.attributes[index], sides, log2(cut.tried), middle))
         workspace.drop(counts)
         return tests
 
     def _descend(
-        self, level: list[TreeNode], rows: Table, tests: dict[int, _Test]
+        self, level: list[TreeNode], rows: Table, tests: dict[int, Split]
     ) -> tuple[list[TreeNode], Table]:
         if not tests:
             return [], rows
         workspace, below, branches = self.table.workspace, list[TreeNode](), []
         for part, test in sorted(tests.items()):
             known = sum(branch.total() for branch in test.branches.values())
-            for outcomes in test.children:
-                branches += [
-                    (part, each, len(below), test.branches[each].total() / known) for each in outcomes
-                ]
+            level[part].surplus = self._surplus(test, log2(len(self.table.attributes)) + _NODE_BITS)
+            for outcomes, counts in test.branches.items():
+                shares = zip_longest(outcomes, [counts.total() / known], fillvalue=0)
+                branches += [(part, outcome, len(below), share) for outcome, share in shares]
                 below.append(TreeNode((*level[part].path, test.condition(outcomes))))
                 level[part].children.append(below[-1])
         splits = [(part, test.attribute.index, test.cut) for part, test in tests.items()]
@@ -231,6 +206,14 @@ class TreeGrower:
         )
         workspace.drop(rows)
         return below, descended
+
+
+def _drop_chance(node: TreeNode) -> float:
+    """Make a leaf of each subtree that tells no more than chance. Returns the surplus that remains."""
+    surplus = node.surplus + fsum(map(_drop_chance, node.children))
+    if surplus <= 0:
+        node.children = []
+    return max(surplus, 0)
 
 
 def _collapse(node: TreeNode) -> int:

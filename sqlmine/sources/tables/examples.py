@@ -107,10 +107,14 @@ class Examples:
         return sum(self.class_sizes)
 
     @property
+    def real_rows(self) -> int:
+        """Each counts as often as its own weight says."""
+        return round(sum(map(mul, self.class_weights, self.evidence)))
+
+    @property
     def largeness(self) -> float:
         """From 0 for a table of a textbook's size to 1 for a large one, whose defaults must guard against chance."""
-        rows = round(sum(map(mul, self.class_weights, self.evidence)))
-        return min(max(rows - _SMALL, 0) / (_LARGE - _SMALL), 1)
+        return min(max(self.real_rows - _SMALL, 0) / (_LARGE - _SMALL), 1)
 
     def class_table(self) -> Query:
         """Each `label` with its `class`."""
