@@ -81,6 +81,16 @@ def test_a_class_that_weighs_nothing_is_never_predicted(name, weightless):
     assert not set(weightless) & set(model.predict(rows).df().prediction)
 
 
+@pytest.mark.parametrize("name", ["ripper", "cn2", "one_r", "c45_rules"])
+@pytest.mark.parametrize("copies", [20, 2000])
+@pytest.mark.parametrize("options", [{"class_weights": {"a": 0}}, {"weight": "w"}])
+def test_labels_whose_rows_all_weigh_nothing_leave_the_rest_to_be_learnt(name, copies, options):
+    rows = pd.DataFrame({"shop": list("ABCDEFGHIJKL") * copies, "y": list("aaabbbbccccc") * copies})
+    rows["w"] = np.where(rows.y == "a", 1e-9, 1)
+    model = getattr(sqlmine, name)(rows, target="y", exclude="w", **options)
+    assert model.evaluate(rows[rows.y != "a"]).accuracy == 1
+
+
 def test_a_weight_or_an_amount_may_be_excluded_too():
     rows = planted_frame(100).assign(w=2)
     assert rules_of(sqlmine.one_r(rows, target="y", weight="w", exclude="w")) == rules_of(

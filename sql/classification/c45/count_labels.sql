@@ -1,8 +1,8 @@
 -- The $counts of the attributes that may make a test at a node: not $is_ordered, and with two labels of the $least
--- weight, or with enough to pool: twice that in all, and the $mean a label.
+-- weight, or with enough to pool: twice that in all, and the $mean a label. What weighs nothing is left out.
 -- One row is one class in one branch of one test.
 WITH labels AS (
-  SELECT * FROM $counts AS c WHERE rank > 0 AND NOT $is_ordered
+  SELECT * FROM $counts AS c WHERE rank > 0 AND n > 0 AND NOT $is_ordered
 ), tests AS (
   SELECT part, attribute
   FROM (SELECT part, attribute, SUM(n) AS n FROM labels GROUP BY part, attribute, rank) AS branches
