@@ -1,6 +1,7 @@
 """Recommendations and recounts agree with brute force."""
 
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -79,6 +80,12 @@ def test_baskets_of_another_shape_and_type(tmp_path):
     assert offers[["row_number", "recommendation", "rule"]].to_numpy().tolist() == [[2, "2", "{1} => {2}"]]
     flags = pd.DataFrame({"cart": ["p", "q"], "1": [0, 0], "2": [0, 3]})
     assert list(rules.recommend(flags, shape="one-hot", basket="cart").df().cart) == ["q"]
+
+
+@pytest.mark.parametrize("top", [2**31 - 1, 2**63 - 1])
+def test_a_huge_top_gives_every_recommendation(top):
+    rules = sqlmine.association_rules(frame([["a", "b", "c"]] * 2 + [["x"]]), **LONG)
+    assert list(rules.recommend(frame([["a"]]), top=top).df().recommendation) == ["b", "c"]
 
 
 def test_the_commands(tmp_path, monkeypatch):

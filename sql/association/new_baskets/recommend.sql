@@ -4,7 +4,7 @@ WITH best AS (
   SELECT h.basket_id, o.code, MIN(o.place) AS place
   FROM $holders AS h
   JOIN $offers AS o ON o.node_id = h.node_id
-  WHERE o.choice <= $top + h.length
+  WHERE o.choice - h.length <= $top
   GROUP BY h.basket_id, o.code
 ), ranked AS (
   SELECT o.basket_id, o.place, CAST(ROW_NUMBER() OVER (PARTITION BY o.basket_id ORDER BY o.place) AS INT) AS rank
