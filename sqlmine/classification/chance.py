@@ -7,7 +7,6 @@ from math import erfc, exp, fsum, lgamma, log, sqrt
 import numpy as np
 
 from sqlmine.classification.counting.questions import Floats, Integers
-from sqlmine.sources.tables.examples import UNIT
 
 
 def least_share(share: Floats, rows: Floats, bits: Floats | float) -> Floats:
@@ -23,11 +22,11 @@ def least_share(share: Floats, rows: Floats, bits: Floats | float) -> Floats:
     return np.asarray(np.minimum(wilson, np.maximum(arcsine, by_hits)))
 
 
-def likelihood_ratio(counts: Integers, prior: Integers) -> Floats:
-    expected = counts.sum(axis=0) * (prior / prior.sum())[:, None]
-    return np.asarray(
-        2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-9))).sum(axis=0) / UNIT
-    )
+def likelihood_ratio(counts: Integers, evidence: Floats, prior: Integers) -> Floats:
+    """In real rows, since a class's weight makes it no surer."""
+    rows, shares = counts * evidence[:, None], prior * evidence / (prior @ evidence)
+    expected = rows.sum(axis=0) * shares[:, None]
+    return np.asarray(2 * (rows * np.log(np.maximum(rows, 1e-15) / np.maximum(expected, 1e-15))).sum(axis=0))
 
 
 def chi_squared_quantile(level: float, degrees: int) -> float:

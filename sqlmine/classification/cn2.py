@@ -3,7 +3,7 @@
 It differs from the papers in these ways. Of the thresholds on one side of one attribute, and of its sets, only the best
 enters the beam, since its neighbours say the same. A member that cannot beat the best rule so far is not extended.
 And a rule's quality is discounted for the luck of a wide search: for its sets, and in a large table for each condition.
-There, too, a rule may be significant against the rows that are left.
+There, too, a rule may be significant against the rows that are left, and one for a rare class need only beat luck.
 """
 
 from __future__ import annotations
@@ -97,6 +97,8 @@ class _BeamSearch:
         #: For each class, what the average row of the others weighs.
         self._others = (weights.sum() - weights) / np.maximum(rows.sum() - rows, 1e-9)
         self._is_rare = rows < _RARE_SHARE * rows.sum()
+        #: Beside a large class, a rare one has too few rows for its rules to look the purer by Laplace's accuracy.
+        self._is_outranked = self._is_rare & (label is None and buckets.examples.largeness > 0)
         self._is_removed = True if label is None else np.arange(len(weights)) == label
         self._critical = chi_squared_quantile(float(significance), len(weights) - 1)
         self._least = (
@@ -135,11 +137,11 @@ class _BeamSearch:
 
     def _improves(self, rule: _Complex, root: _Complex) -> bool:
         """On its face it must beat no conditions at all, and with luck taken off, what those say of its own class."""
-        is_for_another = self._label is None and rule.counts.argmax() != root.counts.argmax()
-        if not is_for_another or self._options.quality == "entropy":
+        label = rule.counts.argmax()
+        if self._label is not None or label == root.counts.argmax() or self._options.quality == "entropy":
             return rule.rank > root.rank
-        share = root.counts[rule.counts.argmax()] / root.counts.sum()
-        return self._face_value(rule) > root.rank and bool(rule.quality > share or not rule.bits)
+        is_more_than_luck = rule.quality > root.counts[label] / root.counts.sum() or not rule.bits
+        return bool(is_more_than_luck and (self._is_outranked[label] or self._face_value(rule) > root.rank))
 
     def _specialise(self, member: _Complex, root: _Complex) -> Search[list[tuple[_Complex, bool]]]:
         """Its best few extensions, each with whether it is significant."""
@@ -151,7 +153,9 @@ class _BeamSearch:
         )
         offers, most, extensions = found.offers, 2 * self._options.beam_width, []
         is_significant = self._is_significant(offers.counts, root.counts)
-        for place in sorted(found.best(is_significant, most) + found.best(~is_significant, most)):
+        is_apart = is_significant & self._is_outranked[offers.counts.argmax(axis=0)]
+        kinds = (is_apart, is_significant & ~is_apart, ~is_significant)
+        for place in sorted(chain.from_iterable(found.best(kind, most) for kind in kinds)):
             conditions = tidied([*member.conditions, found.condition(place)])
             extension = _Complex(
                 conditions, offers.counts[:, place], bits + offers.bits[place], found.worth[place]
@@ -197,8 +201,9 @@ class _BeamSearch:
 
     def _is_significant(self, counts: Integers, uncovered: Integers) -> Truths:
         """By the likelihood ratio against the whole table; or in a large one, against the rows that are left."""
-        against_left = likelihood_ratio(counts, uncovered) * self._buckets.examples.largeness
-        is_different = np.maximum(likelihood_ratio(counts, self._weights), against_left) >= self._critical
+        against = partial(likelihood_ratio, counts, self._evidence)
+        against_left = against(uncovered) * self._buckets.examples.largeness
+        is_different = np.maximum(against(self._weights), against_left) >= self._critical
         if self._label is None:
             return np.asarray(is_different)
         # It may differ from the prior, but not in this class's favour.

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom
+from scipy.stats import binom, power_divergence
 
 import sqlmine
-from sqlmine.classification.chance import least_share
+from sqlmine.classification.chance import least_share, likelihood_ratio
+from sqlmine.sources.tables.examples import UNIT
 from tests.support.tables import noisy
 
 
@@ -103,6 +104,26 @@ def test_a_broad_rule_does_not_swallow_a_rare_class(name):
     is_rare = rows.zip.isin([3, 77, 200])
     rows["bad"] = ((rows.x > 0.6) ^ (rows.z < 0.15)).astype(str).mask(is_rare, "rare")
     assert learnt(name, rows, ["x", "zip"]).evaluate(rows[is_rare]).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("ripper", {}), ("cn2", {}), ("c45_rules", {}), ("c45_rules", {"min_coverage": 2})]
+)
+def test_a_few_telling_labels_among_many_are_found(name, options):
+    rows = pd.DataFrame({"zip": np.arange(30_000) % 2_000}).assign(bad=lambda rows: rows.zip < 3)
+    assert learnt(name, rows, ["zip"], **options).evaluate(rows).accuracy == 1
+
+
+def test_c45_makes_no_rule_of_noise_in_labels_that_stay_apart():
+    rows = with_zips(40_000, 500).assign(bad=lambda rows: rows.z < 0.3)
+    assert len(learnt("c45_rules", rows, ["x", "zip"], min_coverage=2).rules) == 1
+
+
+def test_the_likelihood_ratio_is_the_g_test_of_the_real_rows():
+    rows, prior, factors = np.array([7, 93]), np.array([20, 980]), np.array([25, 0.5])
+    weighted = (rows * factors * UNIT)[:, None]
+    (found,) = likelihood_ratio(weighted, 1 / (factors * UNIT), prior * factors * UNIT)
+    assert found == pytest.approx(power_divergence(rows, prior / 10, lambda_="log-likelihood").statistic)
 
 
 @pytest.mark.parametrize(("zips", "cut"), [(2_000, 0), (1_000, 0.75), (120, 0.2)])
