@@ -114,9 +114,11 @@ def test_a_few_telling_labels_among_many_are_found(name, options):
     assert learnt(name, rows, ["zip"], **options).evaluate(rows).accuracy == 1
 
 
-def test_c45_makes_no_rule_of_noise_in_labels_that_stay_apart():
-    rows = with_zips(40_000, 500).assign(bad=lambda rows: rows.z < 0.3)
-    assert len(learnt("c45_rules", rows, ["x", "zip"], min_coverage=2).rules) == 1
+@pytest.mark.parametrize("least", [2, 100])
+def test_c45_pools_labels_whatever_the_least_branch(least):
+    rows = with_zips(40_000, 4_000).assign(bad=lambda rows: (rows.zip < 40) ^ (rows.z < 0.05))
+    model = learnt("c45_rules", rows, ["x", "zip"], min_coverage=least)
+    assert len(model.rules) <= 4 and model.evaluate(rows.assign(bad=rows.zip < 40)).accuracy > 0.999
 
 
 def test_the_likelihood_ratio_is_the_g_test_of_the_real_rows():

@@ -29,8 +29,6 @@ class Split:
     #: What it takes to name the cut, or each label's pool.
     bits: float
     cut: int | None = None
-    #: The same labels in pools, if it is by those that the test is told from chance.
-    pooled: Split | None = None
 
     def gain(self, total: int) -> float:
         known = _added(self.branches.values())

@@ -115,7 +115,7 @@ class TreeGrower:
         return max(2, int(self.table.examples.largeness * _BRANCH_SHARE * total / UNIT)) * UNIT
 
     def _surplus(self, test: Split, more_bits: float = 0) -> float:
-        examples, test = self.table.examples, test.pooled or test
+        examples = self.table.examples
         return test.told(examples.evidence) - (test.charge + more_bits) * examples.largeness
 
     def _test_of_labels(
@@ -124,12 +124,11 @@ class TreeGrower:
         # A branch too small to be split again would end as a rule for one label.
         examples = self.table.examples
         small = 2 * examples.largeness * _BRANCH_SHARE * examples.real_rows
-        tests = list(poolings(attribute, labels, small, examples.evidence))
-        if self.options.min_coverage:
-            # Each label keeps its branch, but a few telling ones among many show only when pooled.
-            apart: dict[tuple[int, ...], Counter[int]] = {(rank,): counts for rank, counts in labels.items()}
-            tests = [Split(attribute, apart, 0, pooled=max(tests, key=self._surplus))]
-        tests = [each for each in tests if sum(own.total() >= least for own in each.branches.values()) >= 2]
+        tests = [
+            test
+            for test in poolings(attribute, labels, small, examples.evidence)
+            if sum(counts.total() >= least for counts in test.branches.values()) >= 2
+        ]
         best = max(tests, key=self._surplus, default=None)
         is_judged = len(labels) > FEW_LABELS and examples.largeness
         return None if best and is_judged and self._surplus(best) <= 0 else best
