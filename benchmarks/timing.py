@@ -84,7 +84,7 @@ class _Runner:
                 self.best = min(self.best, self._pipe.recv())
             else:
                 self._end(Timing(patience, fate="stopped"))
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             self._end(Timing(fate="crashed"))
 
     def finish(self):

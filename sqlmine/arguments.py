@@ -6,12 +6,12 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
 from numbers import Integral, Rational, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.errors import SqlmineError, listing
 
-Names: TypeAlias = str | Iterable[str] | None
-Number: TypeAlias = float | Fraction | Decimal | str
+type Names = str | Iterable[str] | None
+type Number = float | Fraction | Decimal | str
 
 # A float may be this far, relatively, from the number that was meant: some tens of rounding errors.
 _FLOAT_ERROR, _FLOAT32_ERROR = Fraction(1, 10**14), Fraction(1, 2**23)
@@ -33,7 +33,7 @@ def exact(keyword: str, value: Number, *, least: int = 0, most: int | None = Non
         if re.search(r"[eE][-+]?\d{4}", str(value)):  # working out its digits could take hours
             raise ValueError(value)
         number = Fraction(str(value))
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise SqlmineError(f"`{keyword}` must be a number, not {value!r}.") from None
     if isinstance(value, Real) and not isinstance(value, Rational) and number.denominator > 1:
         size, error = abs(number), _FLOAT_ERROR if isinstance(value, float) else _FLOAT32_ERROR

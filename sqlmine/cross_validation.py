@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate, islice
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.arguments import one_of
 from sqlmine.classification.counting.searches import Search, run, side_by_side
@@ -33,7 +33,7 @@ _NOT_OPTIONS = {*WeightedCall.keywords(), "key", "reduct"}
 _FOLDS_AT_ONCE, _ROWS_AT_ONCE = 10, 1_000_000
 
 #: A fold's confusion matrix, and its number of rules.
-_Outcome: TypeAlias = tuple[Counter[tuple[Any, Any]], int]
+type _Outcome = tuple[Counter[tuple[Any, Any]], int]
 
 
 @takes(CrossValidationCall)

@@ -8,14 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field, fields
 from functools import wraps
 from inspect import Parameter, Signature, cleandoc
-from typing import Any, ClassVar, Literal, NamedTuple, ParamSpec, Self, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, Self, cast, dataclass_transform
 
 from sqlmine.arguments import one_of, whole
 from sqlmine.errors import KeywordError, suggest
-
-Given = ParamSpec("Given")
-Checked = TypeVar("Checked")
-Outcome = TypeVar("Outcome")
 
 
 class About(NamedTuple):
@@ -134,7 +130,7 @@ class Keywords:
         except TypeError as error:
             raise KeywordError(f"{function}() {error}") from None
 
-    def narrowed(self, to: type[Checked]) -> Checked:
+    def narrowed[Checked](self, to: type[Checked]) -> Checked:
         """The keywords of one of its base classes, for the step that needs no others."""
         return to(**{each.name: getattr(self, each.name) for each in fields(cast(Any, to))})
 
@@ -155,7 +151,7 @@ class Call(Keywords):
     into: str | None = text(None, "The prefix of the result tables. Left out: they are temporary.", "NAME")
 
 
-def takes(
+def takes[**Given, Checked, Outcome](
     declared: Callable[Given, Checked],
 ) -> Callable[[Callable[[Checked], Outcome]], Callable[Given, Outcome]]:
     """Make a function of one `Call` into a public function of its flat keywords."""

@@ -1,7 +1,5 @@
 """Items that are allowed, required or forbidden. Each test of an item is one bit of its `marks`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import fields
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.arguments import Names, Number
 from sqlmine.keywords import Call, about, choice, flag, integer, listed, number, private, repeatable, text
 from sqlmine.sources.baskets.keywords import BasketKeywords
 
 #: One item or several. Where items are `name=value`, a name stands for all of its items.
-Items: TypeAlias = object
-Numbers: TypeAlias = Number | Iterable[Number] | None
+type Items = object
+type Numbers = Number | Iterable[Number] | None
 DEFAULT_SUPPORT = 0.01
 
 

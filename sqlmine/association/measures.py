@@ -1,7 +1,5 @@
 """The measures of a rule, each a ratio of integers made of its four counts. docs/association.md defines them."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import NamedTuple
 

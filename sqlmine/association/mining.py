@@ -20,7 +20,8 @@ from sqlmine.engines.queries import Table, select_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.packings.two_counts import TWO_COUNTS
-from sqlmine.results.job import AnyResult, Job
+from sqlmine.results.job import Job
+from sqlmine.results.result import Result
 from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
 from sqlmine.sources.baskets.lookups import read_hierarchy, read_names, with_categories
 from sqlmine.sources.baskets.shapes import open_lines
@@ -32,7 +33,7 @@ class Mined(NamedTuple):
     tables: dict[str, Table]
     notes: list[str]
 
-    def publish(self, job: Job, result: type[AnyResult], **more: object) -> AnyResult:
+    def publish[AnyResult: Result](self, job: Job, result: type[AnyResult], **more: object) -> AnyResult:
         sizes = {key: job.workspace.size(table) for key, table in self.tables.items()}
         summary = {**self.baskets.summary, **sizes, **more}
         return job.publish(result, self.baskets.reading, summary, self.notes, by=self.baskets.lines.by_names)

@@ -1,7 +1,5 @@
 """The keywords of one run, divided among its steps. What needs no source is checked here, before any work."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from sqlmine.arguments import exact, one_of

@@ -1,7 +1,5 @@
 """The results of `frequent_itemsets`, `association_rules` and `sweep`, and rules that were counted again."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, ClassVar
 

@@ -1,11 +1,9 @@
 """What the searches for itemsets and for rules are to look for, and within what budget."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlmine.arguments import Number, exact
 from sqlmine.association.keywords import DEFAULT_SUPPORT
@@ -14,8 +12,6 @@ from sqlmine.engines.queries import Sql, Table, sql
 from sqlmine.engines.ratios import bounded
 from sqlmine.errors import BudgetError, SqlmineError
 from sqlmine.packings.two_counts import ONE_COUNT, TWO_COUNTS, Counts
-
-Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -109,7 +105,7 @@ class OverBudget(NamedTuple):
     message: str
 
 
-def within_budget(outcome: Outcome | OverBudget) -> Outcome:
+def within_budget[Outcome](outcome: Outcome | OverBudget) -> Outcome:
     if isinstance(outcome, OverBudget):
         raise BudgetError(outcome.message)
     return outcome

@@ -19,6 +19,10 @@ from sqlmine.classification.keywords import (
 from sqlmine.classification.model.result import Model
 from sqlmine.keywords import takes
 from sqlmine.sources.tables.examples import Roles
+lazy from sqlmine.classification.c45.learner import learn_c45_rules
+lazy from sqlmine.classification.cn2 import learn_cn2
+lazy from sqlmine.classification.one_r import learn_one_r
+lazy from sqlmine.classification.ripper.learner import learn_ripper
 
 
 @takes(RipperCall)
@@ -28,8 +32,6 @@ def ripper(call: RipperCall) -> Model:
 
 
 def ripper_learner(call: RipperCall) -> Learner:
-    from sqlmine.classification.ripper.learner import learn_ripper
-
     return Learner(Roles.of(call), partial(learn_ripper, options=call.narrowed(RipperOptions)))
 
 
@@ -40,8 +42,6 @@ def cn2(call: Cn2Call) -> Model:
 
 
 def cn2_learner(call: Cn2Call) -> Learner:
-    from sqlmine.classification.cn2 import learn_cn2
-
     if not call.ordered:
         one_of("quality", call.quality, ["laplace"])
     level = exact("significance", call.significance, most=1)
@@ -55,8 +55,6 @@ def one_r(call: OneRCall) -> Model:
 
 
 def one_r_learner(call: OneRCall) -> Learner:
-    from sqlmine.classification.one_r import learn_one_r
-
     return Learner(Roles.of(call), partial(learn_one_r, min_bucket=call.min_bucket))
 
 
@@ -67,6 +65,4 @@ def c45_rules(call: C45Call) -> Model:
 
 
 def c45_learner(call: C45Call) -> Learner:
-    from sqlmine.classification.c45.learner import learn_c45_rules
-
     return Learner(Roles.of(call), partial(learn_c45_rules, options=call.narrowed(C45Options)), ["tree"])

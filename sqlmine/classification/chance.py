@@ -1,7 +1,5 @@
 """How far chance alone could take a rule's class counts."""
 
-from __future__ import annotations
-
 from math import erfc, exp, fsum, lgamma, log, sqrt
 
 import numpy as np

@@ -6,8 +6,6 @@ And a rule's quality is discounted for the luck of a wide search: for its sets, 
 There, too, a rule may be significant against the rows that are left, and one for a rare class need only beat luck.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial

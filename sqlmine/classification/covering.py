@@ -1,9 +1,7 @@
 """Sequential covering, the loop that RIPPER and CN2 share: learn a rule, remove its rows, repeat."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from sqlmine.classification.counting.searches import Search
 from sqlmine.classification.model.conditions import Conjunction, covers, tidied
@@ -63,10 +61,7 @@ class _Learnt(Protocol):
     def conditions(self) -> Conjunction: ...
 
 
-Learnt = TypeVar("Learnt", bound=_Learnt)
-
-
-def cover(
+def cover[Learnt: _Learnt](
     uncovered: Uncovered,
     learn_rule: Callable[[Sequence[Learnt]], Search[Learnt | None]],
     *,

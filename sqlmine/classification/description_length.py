@@ -5,11 +5,11 @@ Counts may be numbers, or arrays of them to price many sets at once.
 
 from functools import cache
 from math import log2
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Counts: TypeAlias = Any
+type Counts = Any
 _TINY = 1e-300
 
 

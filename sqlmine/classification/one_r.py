@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from functools import partial
 from itertools import groupby
 from math import ceil
-from typing import TypeAlias
 
 from sqlmine.classification.model.conditions import IS_NOT_NULL, IS_NULL, Condition
 from sqlmine.classification.model.rule_list import Draft, Rule, decoded, majority
@@ -18,7 +17,7 @@ from sqlmine.sources.values import between
 MAX_RUNS, _CELLS = 50_000, 1_000
 
 #: Class counts for each value, or for each interval by its first value's rank. Rank 0 is missing.
-_Buckets: TypeAlias = dict[int, Counter[int]]
+type _Buckets = dict[int, Counter[int]]
 
 
 def learn_one_r(table: DecisionTable, min_bucket: int) -> Draft:

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, Field, fields
 from functools import cached_property
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import click
 
 from sqlmine.keywords import Call, Keywords, about
 from sqlmine.sources.files.file import File
 
-Command: TypeAlias = Callable[..., Any]
-Decorator: TypeAlias = Callable[[Command], Command]
+type Command = Callable[..., Any]
+type Decorator = Callable[[Command], Command]
 
 #: How the library's sentences name a keyword, perhaps with a value.
 KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")

@@ -1,7 +1,5 @@
 """Run a public function for a command: results to standard output, all else to standard error."""
 
-from __future__ import annotations
-
 import logging
 import re
 import shutil
@@ -9,19 +7,21 @@ import sys
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 import sqlmine
 from sqlmine.cli.options import FILE_OPTIONS, KEYWORD, TABLE_ROWS, dashed
 from sqlmine.progress import log, shown_by
 from sqlmine.report.values import visible
 from sqlmine.sources.baskets.keywords import BasketKeywords
-
-if TYPE_CHECKING:
-    from sqlmine.engines.base import Row
-    from sqlmine.results.handle import Handle
+lazy from sqlmine.engines.base import Row
+lazy from sqlmine.report import export
+lazy from sqlmine.report.terminal import plain
+lazy from sqlmine.results.handle import Handle
 
 
 def run(function: Callable[..., Handle], options: dict[str, Any]) -> None:
@@ -86,11 +86,7 @@ def keywords(options: dict[str, Any], taken: Container[str] = ()) -> dict[str, A
 
 
 def print_rows(header: list[str], rows: list[Row], form: str) -> None:
-    from sqlmine.report import export
-
     if form == "table":
-        from sqlmine.report.terminal import plain
-
         click.echo(plain(header, rows, shutil.get_terminal_size().columns if sys.stdout.isatty() else 200))
     else:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
@@ -122,9 +118,6 @@ def progress() -> Iterator[None]:
     if not sys.stderr.isatty():
         yield
         return
-    from rich.console import Console
-    from rich.text import Text
-
     with (
         Console(stderr=True).status("Working") as status,
         shown_by(lambda text: status.update(Text(in_options(text)))),

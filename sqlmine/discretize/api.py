@@ -65,7 +65,7 @@ def _cutting(call: DiscretizeCall) -> Cutting:
 def _given_cuts(bins: Iterable[Any]) -> list[float]:
     try:
         cuts = [float(cut) for cut in bins]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         cuts = [inf]
     if not all(map(isfinite, cuts)) or any(low >= high for low, high in pairwise(cuts)):
         raise SqlmineError(f"Cut points in `bins` must be finite numbers in rising order, not {bins!r}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import inf, log2
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from sqlmine.engines.queries import inline, query, sql
 from sqlmine.engines.types import schema
@@ -12,7 +12,7 @@ from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import UNIT, Examples
 from sqlmine.sources.values import between
 
-Cuts: TypeAlias = dict[Attribute, list[float]]
+type Cuts = dict[Attribute, list[float]]
 
 
 class Cutting(NamedTuple):

@@ -1,7 +1,5 @@
 """Stored bins, and the binned table that they make of any rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, ClassVar

@@ -1,14 +1,16 @@
 """What sqlmine asks of a database, and the one function that runs every statement."""
 
-from __future__ import annotations
-
 import logging
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple
+
+lazy import numpy as np
+lazy import pandas as pd
+lazy from numpy.typing import NDArray
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.dialects import DIALECTS
@@ -19,13 +21,8 @@ from sqlmine.engines.turns import turn
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import QueryError, redact
 
-if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-    from numpy.typing import NDArray
-
-Row: TypeAlias = tuple[Any, ...]
-Namespace: TypeAlias = tuple[str, ...]
+type Row = tuple[Any, ...]
+type Namespace = tuple[str, ...]
 
 statement_log = logging.getLogger("sqlmine.sql")
 BATCH_ROWS = 50_000
@@ -92,8 +89,6 @@ class Engine(ABC):
 
     def integers(self, query: Query, columns: int) -> NDArray[np.int64]:
         """Each column of a query that gives only BIGINTs, and no NULL."""
-        import numpy as np
-
         return np.array(self.run(query.step, query), np.int64).reshape(-1, columns).T
 
     @contextmanager
@@ -142,8 +137,6 @@ class Engine(ABC):
         ]
 
     def frame(self, query: Query) -> pd.DataFrame:
-        import pandas as pd
-
         columns = self.describe(query)
         rows = self._values(query, columns)
         frame = pd.DataFrame(rows, columns=[each.name for each in columns])
@@ -154,7 +147,7 @@ class Engine(ABC):
         return frame
 
     @abstractmethod
-    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+    def batches(self, query: Query) -> Generator[list[Row]]:
         """Stream a query's rows, for loading into another engine."""
 
     @abstractmethod

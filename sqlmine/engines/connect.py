@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import duckdb
 
@@ -12,7 +12,7 @@ from sqlmine.engines.duckdb import DuckDB
 from sqlmine.errors import SqlmineError, needs_extra
 
 #: A connection, a SparkSession, a DuckDB file's path, a URL, or None for a private DuckDB.
-Connection: TypeAlias = object
+type Connection = object
 
 
 def connect(con: Connection, *, write: bool) -> Engine:

@@ -1,7 +1,5 @@
 """DuckDB, the embedded default. The SQL files are written in its dialect."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
@@ -9,9 +7,12 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import duckdb
+lazy import numpy as np
+lazy import pandas as pd
+lazy from numpy.typing import NDArray
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
@@ -21,13 +22,6 @@ from sqlmine.engines.lineage import tables_behind
 from sqlmine.engines.queries import Query, Table, query, select, select_all, sql, union_all, where
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
-
-if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-    from numpy.typing import NDArray
-
-Outcome = TypeVar("Outcome")
 
 # What one slot of a perfect hash table costs on each thread, with room to spare.
 _SLOT_BYTES = 64
@@ -78,13 +72,11 @@ class DuckDB(Engine):
         return self._interruptibly(lambda: self.connection.execute(text).fetchall())
 
     def integers(self, query: Query, columns: int) -> NDArray[np.int64]:
-        import numpy as np
-
         with self.running(query.step, text := self.render(query)):
             found = self._interruptibly(lambda: self.connection.execute(text).fetchnumpy())
         return np.array([*found.values()], np.int64)
 
-    def _interruptibly(self, work: Callable[[], Outcome]) -> Outcome:
+    def _interruptibly[Outcome](self, work: Callable[[], Outcome]) -> Outcome:
         """Python cannot notice Ctrl-C until DuckDB returns, so this thread only waits."""
         # A cancelled statement takes the caller's transaction with it, so that needs a second Ctrl-C.
         with interrupts.cancellable(self.connection.interrupt, patience=1 + self._in_callers_transaction):
@@ -117,7 +109,7 @@ class DuckDB(Engine):
 
         return exact_frame(self, query, fetch)
 
-    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+    def batches(self, query: Query) -> Generator[list[Row]]:
         text = self.render(query)
         with self.running(query.step, text):
             rows = self._interruptibly(lambda: self.connection.execute(text))
@@ -159,11 +151,6 @@ class DuckDB(Engine):
         found = set(_scanned(outcome))
         if outcome["error"] or any(table.namespace[0] in self._foreign for table in among):
             found.update(tables_behind(self, text, self._definitions))
-        if "serializ" in outcome.get("error_message", ""):  # DuckDB 1.5 has no SQL for a relation's view
-            optimised = str(self.run("lineage", f"EXPLAIN (FORMAT JSON) {text}"))
-            found.update(
-                each for each in among if f'"Table": "{".".join((*each.namespace, each.name))}"' in optimised
-            )
         return [table for table in among if table in found]
 
     def _definitions(
@@ -262,8 +249,6 @@ class DuckDB(Engine):
             yield
 
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
-        import pandas as pd
-
         view = Table(self.temporary, f"{table.name}_rows")
         everything = [row for batch in rows for row in batch]
         # As objects, so that pandas turns no integer into a float beside a missing value.

@@ -1,20 +1,17 @@
 """DataFrames into and out of DuckDB, where its own conversion would change a value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from sqlmine.engines.base import Engine
 from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.queries import Query, Sql, select, sql
 from sqlmine.engines.travel import holds_moments, in_utc, packed, unpacked
 from sqlmine.engines.types import Column, Kind
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def exact_frame(engine: Engine, rows: Query, fetch: Callable[[Query], pd.DataFrame]) -> pd.DataFrame:
@@ -56,8 +53,6 @@ def _as_text(of: Column) -> Sql:
 
 
 def _restored(texts: pd.Series[Any], of: Column) -> pd.Series[Any]:
-    import pandas as pd
-
     def number(cell: Any) -> Any:
         if isinstance(cell, list):
             return [each and number(each) for each in cell]
@@ -73,10 +68,6 @@ def _restored(texts: pd.Series[Any], of: Column) -> pd.Series[Any]:
 
 
 def readable_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    # DuckDB 1.5 cannot read a column that runs backwards in memory, as those of `frame[::-1]` do.
-    arrays = (each.array.asi8 if hasattr(each.array, "asi8") else each.values for _, each in frame.items())
-    if any(getattr(each, "strides", (0,))[0] < 0 for each in arrays):
-        frame = frame.copy()
     for name, times in frame.select_dtypes("datetimetz").items():
         # It cuts zoned times to microseconds. Where that would merge some, they are read as plain times in UTC.
         if (

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import TypeAlias
 
 import sqlglot
 from sqlglot import exp
@@ -13,7 +12,7 @@ from sqlmine.engines.names import looks_like_sql, split_name
 from sqlmine.engines.queries import Table
 
 #: Gives the SQL behind those of some tables and functions that are views or the user's own, each with its schema.
-Definitions: TypeAlias = Callable[[Collection[Table], Collection[str]], list[tuple[str, Namespace]]]
+type Definitions = Callable[[Collection[Table], Collection[str]], list[tuple[str, Namespace]]]
 
 _LIKELY_TABLE = re.compile(
     r"""(?ix) (?: \b(?:from|join|only|table|pivot|unpivot)\b | [,'] ) [\s(]*

@@ -1,13 +1,10 @@
 """Dates and times between an engine and Python. They travel as text, since each driver loses some of them."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from functools import total_ordering
-from typing import TypeAlias
 
 from sqlmine.engines.types import Column, Kind
 
@@ -49,7 +46,7 @@ class Moment:
         return "DATE" if self.is_date else f"TIMESTAMP{'TZ' * self.is_zoned}{'_NS' * is_fine}"
 
 
-AnyMoment: TypeAlias = date | Moment
+type AnyMoment = date | Moment
 
 
 def nanoseconds(value: AnyMoment) -> int | float:

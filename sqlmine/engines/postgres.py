@@ -1,7 +1,5 @@
 """PostgreSQL, through psycopg 3. It needs no extension, function or superuser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -120,7 +118,7 @@ class Postgres(Engine):
             for each in found
         ]
 
-    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+    def batches(self, query: Query) -> Generator[list[Row]]:
         with self._transaction():
             self.run(query.step, f"DECLARE sqlmine_rows CURSOR FOR {self.render(query)}")
             while batch := self.run("fetch", f"FETCH {BATCH_ROWS} FROM sqlmine_rows"):

@@ -1,7 +1,5 @@
 """Who owns a table, and how finished tables take the place of the previous result."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

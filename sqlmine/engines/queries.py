@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeAlias
 
 import sqlglot
 from sqlglot import exp
@@ -47,8 +46,8 @@ class Sql:
 
 
 #: SQL that gives rows; and anything to select from.
-Query: TypeAlias = Sql
-Relation: TypeAlias = Table | Query
+type Query = Sql
+type Relation = Table | Query
 
 
 def query(name: str, /, **parameters: object) -> Query:
@@ -111,5 +110,5 @@ def limited(rows: Query, most: int) -> Query:
 
 def union_all(relations: Sequence[Relation]) -> Query:
     """The rows of all the relations, which have the same columns."""
-    step = relations[0].step if isinstance(relations[0], Query) else "union"
+    step = relations[0].step if isinstance(relations[0], Sql) else "union"
     return inline(step, "SELECT * FROM $parts AS t", parts=Stacked(map(select_all, relations)))

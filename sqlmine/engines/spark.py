@@ -1,7 +1,5 @@
 """Spark, through a classic or a Connect session."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Collection, Generator, Iterator, Sequence
@@ -86,7 +84,7 @@ class Spark(Engine):
         """Tried rather than read, since a session may forbid even reading its settings."""
         return self.connection.sql("SELECT 1 AS `a${sqlmine.nothing}`").columns == ["a"]
 
-    def batches(self, query: Query) -> Generator[list[Row], None, None]:
+    def batches(self, query: Query) -> Generator[list[Row]]:
         text = self.render(query)
         with self.running(query.step, text):
             rows = self._sql(text).toLocalIterator()

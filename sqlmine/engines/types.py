@@ -1,7 +1,5 @@
 """Column types, reduced to the few kinds that mining tells apart."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum

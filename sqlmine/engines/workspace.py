@@ -1,7 +1,5 @@
 """One run's use of a database: its scratch tables, and the tables it will publish."""
 
-from __future__ import annotations
-
 import os
 import re
 import time
@@ -10,7 +8,10 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from decimal import Decimal
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import Engine, Namespace, Row
@@ -25,10 +26,6 @@ from sqlmine.engines.transfer import transfer
 from sqlmine.engines.types import Column
 from sqlmine.errors import SqlmineError
 from sqlmine.progress import in_any_notebook
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 # Up to this many values, rows are written into the SQL rather than sent by the bulk route.
 _INLINE_VALUES = 600
@@ -138,7 +135,7 @@ class Workspace:
             typed=[
                 named(cast(name, each.type), each.name) for name, each in zip(names, columns, strict=True)
             ],
-            rows=[tuple(map(_cell, row, columns)) for row in rows or [(None,) * len(columns)]],
+            rows=[tuple(map(_cell, row, columns, strict=True)) for row in rows or [(None,) * len(columns)]],
             names=names,
             any_rows=bool(rows),
         )

@@ -17,8 +17,6 @@ An attribute of 8 values in at most 2 buckets needs two low bits. Its buckets ar
 (1, 6, 2)
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial

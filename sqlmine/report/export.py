@@ -1,18 +1,14 @@
 """Whole tables for other programs: CSV that is safe in a spreadsheet, and strict JSON."""
 
-from __future__ import annotations
-
 import csv
 import json
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from sqlmine.report.values import visible
-
-if TYPE_CHECKING:
-    from sqlmine.engines.base import Row
+lazy from sqlmine.engines.base import Row
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 

@@ -2,13 +2,13 @@
 
 from html import escape
 
+lazy import pandas as pd
+
 from sqlmine.report.published import Printable
 from sqlmine.report.values import readable
 
 
 def as_html(result: Printable) -> str:
-    import pandas as pd
-
     header, rows = result.preview()
     table = pd.DataFrame([list(map(readable, row)) for row in rows], columns=header).to_html(
         index=False, border=0

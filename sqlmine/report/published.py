@@ -1,13 +1,10 @@
 """All that a report knows of a result: the tables of docs/results.md, and how it introduces itself."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from sqlmine.engines.base import Row
-    from sqlmine.engines.queries import Query, Table
+lazy from sqlmine.engines.base import Row
+lazy from sqlmine.engines.queries import Query, Table
 
 
 class Printable(Protocol):

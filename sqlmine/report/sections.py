@@ -1,21 +1,17 @@
 """The parts that a report is made of, and the rows that they show."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
+
+lazy from plotly.graph_objects import Figure
 
 from sqlmine.engines.queries import inline
 from sqlmine.report.published import Reportable
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-
-Record: TypeAlias = dict[str, Any]
+type Record = dict[str, Any]
 # A row's text appears in its cell, its sentence and a chart, so these keep a page to a few megabytes.
 MAX_ROWS, _MAX_TEXT = 2_000, 300_000
 

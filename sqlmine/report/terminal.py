@@ -1,11 +1,8 @@
 """Results as tables in a terminal."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from numbers import Number
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -13,10 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from sqlmine.report.values import readable
-
-if TYPE_CHECKING:
-    from sqlmine.engines.base import Row
-
+lazy from sqlmine.engines.base import Row
 
 _NARROWEST_TEXT, _GAP = 24, 3
 

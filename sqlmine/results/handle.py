@@ -1,10 +1,10 @@
 """The one way to read, print and close the tables of a run. If a later run takes their names, it refuses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
+
+lazy import pandas as pd
 
 from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.binder import laid_out
@@ -16,9 +16,8 @@ from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, suggest
 from sqlmine.report.values import visible
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from sqlmine.report.notebook import as_html
+lazy from sqlmine.report.terminal import plain
 
 
 class Handle:
@@ -126,8 +125,6 @@ class Handle:
         return None
 
     def _glance(self) -> str:
-        from sqlmine.report.terminal import plain
-
         return self.text() or plain(*self.preview())
 
     def __repr__(self) -> str:
@@ -138,8 +135,6 @@ class Handle:
         return "\n".join(map(visible, [*heading, *self._glance().split("\n")]))
 
     def _repr_html_(self) -> str | None:
-        from sqlmine.report.notebook import as_html
-
         return as_html(self) if self._is_readable else None
 
     # Whether the tables are still this run's

@@ -5,12 +5,10 @@ with start("reducts", call, ["reducts"]) as job:
     return job.publish(Reducts, reading, summary, notes)
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sqlmine.engines.publishing import RUN, WHOLE, Published
 from sqlmine.engines.queries import Query
@@ -22,8 +20,6 @@ from sqlmine.results.output import Output
 from sqlmine.results.result import Result
 from sqlmine.results.run import RUN_COLUMNS, Run
 from sqlmine.sources.source import Reading
-
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 @contextmanager
@@ -45,7 +41,7 @@ class Job(NamedTuple):
     kind: str
     parameters: Mapping[str, Any]
 
-    def publish(
+    def publish[AnyResult: Result](
         self,
         result: type[AnyResult],
         reading: Reading | None,

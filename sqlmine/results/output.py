@@ -1,9 +1,8 @@
 """The one table that a method wrote, such as predictions."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from sqlmine.engines.publishing import WHOLE, Published
 from sqlmine.engines.queries import Table
@@ -11,9 +10,6 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.results.handle import Handle
 from sqlmine.sources.columns import Needs
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Output(Handle):

@@ -1,19 +1,15 @@
 """What every miner returns: its tables, and the `_run` that describes them."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from plotly.graph_objects import Figure
 
 from sqlmine.engines.publishing import Published
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted, needs_extra
 from sqlmine.results.handle import Handle
 from sqlmine.results.run import Run
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 class Result(Handle):

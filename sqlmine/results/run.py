@@ -1,7 +1,5 @@
 """The table `_run`, which describes a result."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The results of `approximations` and `reducts`."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from sqlmine.errors import counted, listing

@@ -7,6 +7,8 @@ from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+
 from sqlmine.engines.expressions import bytewise, case, cast, column
 from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.travel import in_utc
@@ -68,8 +70,6 @@ def _within_reals(number: Sql) -> Sql:
 
 
 def _is_widened(number: float) -> bool:
-    import numpy as np
-
     return abs(number) < 1e38 and float(np.float32(number)) == number != float(str(np.float32(number)))
 
 

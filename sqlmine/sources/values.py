@@ -4,6 +4,8 @@ import math
 from decimal import Decimal
 from typing import Any
 
+lazy import numpy as np
+
 from sqlmine.engines.moments import moment_at, nanoseconds, parse_moment
 from sqlmine.engines.queries import Single
 from sqlmine.engines.types import Column, Kind
@@ -14,8 +16,6 @@ def normalised(value: Any, of: Column) -> Any:
     if value is None:
         return None
     if of.is_single:
-        import numpy as np
-
         return Single(str(np.float32(value + 0)))  # the shortest decimal that means this value
     if of.kind is Kind.FLOAT:
         return float(value) + 0.0  # minus zero is zero
@@ -68,7 +68,7 @@ def typed(value: object, of: Column) -> Any:
     """A value that the user gave, as the column's type."""
     try:
         return from_text(to_text(value), of)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise SqlmineError(
             f"The column {of.name!r} holds {of.kind} values, and {value!r} is not one."
         ) from None

@@ -3,8 +3,6 @@
 A basket costs the same however long it is.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from sqlmine.association.counting.shortlist import Shortlist

@@ -5,8 +5,6 @@ baskets than the threshold cannot make a pair frequent on their own, so they are
 others nearly make frequent are looked up in them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from math import comb
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """From level 3 on: each prefix has its baskets as merged bit masks, of the items that its candidates ask about."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from sqlmine.association.counting.shortlist import Shortlist

@@ -1,7 +1,5 @@
 """The baskets, cut down to the items that can still matter."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ Short baskets have their pairs listed, and then become masks. Long ones are bitm
 work. Giants always are, and their counts are added to those of the others.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce

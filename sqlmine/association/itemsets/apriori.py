@@ -4,8 +4,6 @@ It differs from the paper in two ways. Items are joined rarest first, which make
 unless a trace is wanted. And pairs are counted without being listed first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

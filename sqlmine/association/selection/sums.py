@@ -36,7 +36,7 @@ def with_sums(workspace: Workspace, itemsets: Itemsets, rows: Relation) -> Query
     if itemsets.search.related or lines.shape != "long":  # a source row has made several lines
         template = "SELECT DISTINCT basket_id, row_id, $amounts FROM $lines AS l"
         all_lines = inline("source_rows", template, amounts=amounts, lines=all_lines)
-    totals = list(map(_total, amounts, lines.sums))
+    totals = list(map(_total, amounts, lines.sums, strict=True))
     joined = select_all(stored)
     for scope in _scopes(lines):
         names = columns(f"{each.name}_of_{scope}" for each in lines.sums)

@@ -1,7 +1,5 @@
 """A test at a node of C4.5's tree: its branches, its gain, and what it tells beyond chance."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

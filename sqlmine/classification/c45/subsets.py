@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from math import lgamma, log
 from random import Random
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from sqlmine.sources.tables.examples import UNIT
 _EXHAUSTIVE_UP_TO = 10
 
 #: Each list of rules that some rows match, with their weight and that of the wrong ones. See count_patterns.sql.
-Patterns: TypeAlias = Sequence[tuple[list[int], int, int]]
+type Patterns = Sequence[tuple[list[int], int, int]]
 
 
 def log2_factorial(n: int) -> float:
@@ -91,4 +90,5 @@ class _Subset:
         rows, negatives = self._whole / UNIT
         costs = theory / 2 + exception_bits(rows, covered, wrong, rows - negatives - covered + wrong, 0.5)
         # A rule that would cover nothing new is never worth adding, whatever the count of orderings says.
-        return np.where((signs > 0) & (np.append(0, self._at_stake[:, 0]) == 0), np.inf, costs.round(6))
+        is_idle = (signs > 0) & (np.append(0, self._at_stake[:, 0]) == 0)
+        return np.asarray(np.where(is_idle, np.inf, costs.round(6)))

@@ -5,8 +5,6 @@ values that it separates. And in a large table, labels are pooled, a test must h
 subtree must tell more than chance.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -4,8 +4,6 @@ A bucket is the codes that differ only in their low bits: see `BucketCodes`. One
 counted, and has what the others leave: its commonest value's, or if it is mostly missing, that of a missing value.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ A set of labels is the first few of an attribute's labels, in order of a class's
 split is among those (Breiman and others, 1984). It is offered only if it tells more bits than it takes to name.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,22 +1,19 @@
 """Class counts for many partial rules, from one GROUP BY."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from sqlmine.engines.queries import Query, Relation, Sql, Stacked, inline, query
 from sqlmine.engines.workspace import Workspace
 from sqlmine.packings import cells
 
-if TYPE_CHECKING:  # loading a stored result does not wait for NumPy
-    import numpy as np
-    from numpy.typing import NDArray
-
-Integers: TypeAlias = "NDArray[np.int64]"
-Floats: TypeAlias = "NDArray[np.float64]"
-Truths: TypeAlias = "NDArray[np.bool_]"
+type Integers = NDArray[np.int64]
+type Floats = NDArray[np.float64]
+type Truths = NDArray[np.bool_]
 
 # Planners slow down on longer unions.
 _MOST_QUESTIONS = 64
@@ -71,8 +68,6 @@ def count_cells(questions: Sequence[Question]) -> Query:
 
 
 def _answers(workspace: Workspace, questions: Sequence[Question]) -> list[Answer]:
-    import numpy as np
-
     found = workspace.fetch_integers(count_cells(questions), columns=2)
     packed, weights = found.take(found[0].argsort(), axis=1)
     numbers, keys, labels = cells.split(packed)

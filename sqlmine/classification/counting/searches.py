@@ -6,16 +6,14 @@ So searches that do not depend on each other run side by side, and each step of 
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from itertools import islice
-from typing import TypeAlias, TypeVar
 
 from sqlmine.classification.counting.questions import Answer, Question, answer
 from sqlmine.engines.workspace import Workspace
 
-Outcome = TypeVar("Outcome")
-Search: TypeAlias = Generator[list[Question], list[Answer], Outcome]
+type Search[Outcome] = Generator[list[Question], list[Answer], Outcome]
 
 
-def side_by_side(searches: Iterable[Search[Outcome]]) -> Search[list[Outcome]]:
+def side_by_side[Outcome](searches: Iterable[Search[Outcome]]) -> Search[list[Outcome]]:
     """The outcomes of searches that share their statements."""
     with ExitStack() as stack:
         running = dict(enumerate(stack.enter_context(closing(search)) for search in searches))
@@ -36,7 +34,7 @@ def side_by_side(searches: Iterable[Search[Outcome]]) -> Search[list[Outcome]]:
             sent = {number: list(islice(answered, len(own))) for number, own in asked.items()}
 
 
-def run(workspace: Workspace, search: Search[Outcome]) -> Outcome:
+def run[Outcome](workspace: Workspace, search: Search[Outcome]) -> Outcome:
     with closing(search):
         try:
             questions = next(search)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.classification.model.conditions import IS_NULL, Condition, spelt_conjunction
 from sqlmine.classification.model.rule_list import RuleList
@@ -13,7 +13,7 @@ from sqlmine.errors import BudgetError
 MAX_STEPS = 1_000_000
 
 #: The cases that a rule covers: for each attribute that it tests, the positions of the values that pass.
-_Box: TypeAlias = dict[str, frozenset[int]]
+type _Box = dict[str, frozenset[int]]
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,12 @@
 """Conditions on one attribute, and conjunctions of them. A missing value fails every comparison."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from numbers import Number
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.engines.expressions import all_of, column
 from sqlmine.engines.queries import Sql, sql
@@ -81,7 +79,7 @@ class Condition:
         return f"{spelt_name(self.attribute)} {self.operator} {operand}".rstrip()
 
 
-Conjunction: TypeAlias = tuple[Condition, ...]
+type Conjunction = tuple[Condition, ...]
 
 
 def tidied(conditions: Iterable[Condition]) -> Conjunction:

@@ -1,12 +1,12 @@
 """How well a model did: the confusion matrix, and scores by class."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from math import isfinite
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
+
+lazy import pandas as pd
 
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
@@ -14,9 +14,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.report.values import readable
 from sqlmine.results.handle import TableAsFrame
 from sqlmine.results.result import Result
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from sqlmine.report.terminal import plain
 
 EVALUATION_TABLES = ("confusion", "classes")
 _WIDEST_MATRIX = 10
@@ -49,8 +47,6 @@ class Evaluation(Result):
         )
 
     def text(self) -> str:
-        from sqlmine.report.terminal import plain
-
         header, scores = self.rows("classes")
         if len(scores) > _WIDEST_MATRIX:
             return plain(header, scores)

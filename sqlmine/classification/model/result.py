@@ -1,7 +1,5 @@
 """A fitted model: its tables, and what one can do with it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar

@@ -4,12 +4,10 @@ Both sets are counted at each step. So in a large table, whose pruning set can b
 conditions in a row would be pruned away.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -75,7 +73,7 @@ class Split(NamedTuple):
 
 
 #: The worth of a prefix, from what it covers and what there is.
-Worth: TypeAlias = Callable[[Tally, Tally], float]
+type Worth = Callable[[Tally, Tally], float]
 
 
 def laplace(own: Tally, _: Tally) -> float:
@@ -101,7 +99,7 @@ def foil_gain(offers: Offers, before: Integers) -> Floats:
     positives, purity = growing[0], (growing[0] + UNIT) / (growing.sum(axis=0) + UNIT)
     purity_before = (whole.positives + UNIT) / (whole.positives + whole.negatives + UNIT)
     gain = positives / UNIT * np.log2(purity / purity_before) * np.maximum(offers.surplus, 0)
-    return np.where(gain > TIE, gain, -np.inf)
+    return np.asarray(np.where(gain > TIE, gain, -np.inf))
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ class Trial(NamedTuple):
         right, wrong = np.zeros((2, len(everything) + 1), np.int64)
         np.add.at(right, owners, weights[0])
         np.add.at(wrong, owners, weights[1])
-        return list(map(Owned, everything, (right + wrong).tolist(), wrong.tolist()))[len(kept) :]
+        owned = map(Owned, everything, (right + wrong).tolist(), wrong.tolist(), strict=True)
+        return list(owned)[len(kept) :]
 
 
 def try_rules(

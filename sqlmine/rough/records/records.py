@@ -4,8 +4,6 @@ A `record_id` is | outcome, 31 bits | number, 32 bits |. So a block's MIN and MA
 outcomes differ if any two of the block's do.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

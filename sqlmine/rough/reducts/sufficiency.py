@@ -1,7 +1,5 @@
 """Whether a set of attributes tells as much as all of them. No set is put to the data twice."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple

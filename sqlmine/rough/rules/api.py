@@ -10,6 +10,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
 from sqlmine.rough.keywords import RoughRulesCall, RoughRulesOptions
 from sqlmine.sources.tables.examples import Roles
+lazy from sqlmine.rough.rules.learner import learn_rough_rules
 
 
 @takes(RoughRulesCall)
@@ -19,8 +20,6 @@ def rough_rules(call: RoughRulesCall) -> Model:
 
 
 def rough_learner(call: RoughRulesCall) -> Learner:
-    from sqlmine.rough.rules.learner import learn_rough_rules  # on use, like every learner
-
     has_reduct, roles = call.reduct is not None, Roles.of(call, key=call.key)
     method = call.method or ("reduct" if has_reduct else "lem2")
     if (method == "reduct") != has_reduct or (call.shorten and not has_reduct):

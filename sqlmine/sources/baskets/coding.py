@@ -46,7 +46,7 @@ class Baskets:
 
     def group_columns(self, table: str = "g") -> list[Sql]:
         """The `by` columns of `groups`, under the user's names."""
-        return list(map(named, columns(self.lines.groups, table), self.lines.by_names))
+        return list(map(named, columns(self.lines.groups, table), self.lines.by_names, strict=True))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Baskets in every shape, as the same lines: a basket's key, its group and one item."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -127,7 +125,7 @@ def open_lines(
     ]
     shape = _shape(layout, cells)
     skips = {"no basket key": any_of(map(is_missing, keys))} if keys else {}
-    groups = map(read_as_key, mined.groups, by) if mined else map(comparable, by)
+    groups = map(read_as_key, mined.groups, by, strict=True) if mined else map(comparable, by)
     key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
     key_names = [f"key_{position}" for position in range(len(key_values))]
     carried = {

@@ -1,7 +1,5 @@
 """Where the table is among a file's rows: its title lines, its header and its blank rows."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass

@@ -25,7 +25,8 @@ def read_excel(path: Path, sheet: str | None) -> Sheet:
         with path.open("rb") as stream, load_workbook(stream) as book:
             if sheet is not None and sheet not in book.sheet_names:
                 raise SqlmineError(f"{str(path)!r} has no sheet {sheet!r}.{suggest(sheet, book.sheet_names)}")
-            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names if sheet in (None, name)]
+            names = book.sheet_names if sheet is None else [sheet]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except (CalamineError, OSError) as error:
         raise SqlmineError(f"Cannot read the workbook {str(path)!r}: {error}") from None
     filled = [each for each in sheets if each.height]

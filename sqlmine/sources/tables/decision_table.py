@@ -1,7 +1,5 @@
 """Examples coded as integers: each value is replaced by its rank among its attribute's values."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any

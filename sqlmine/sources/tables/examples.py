@@ -1,7 +1,5 @@
 """A decision table's rows under our own column names, each with a class label and a weight."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -109,7 +107,7 @@ class Examples:
     @property
     def real_rows(self) -> int:
         """Each counts as often as its own weight says."""
-        return round(sum(map(mul, self.class_weights, self.evidence)))
+        return round(sum(map(mul, self.class_weights, self.evidence, strict=True)))
 
     @property
     def largeness(self) -> float:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import field
-from typing import Any, TypeAlias
+from typing import Any
 
 from sqlmine.arguments import Names
 from sqlmine.keywords import About, Call, pairs, repeatable, text
 
-ClassWeights: TypeAlias = Mapping[Any, float] | str | None
+type ClassWeights = Mapping[Any, float] | str | None
 
 
 class TableCall(Call):

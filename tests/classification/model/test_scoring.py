@@ -23,7 +23,7 @@ def test_scores_are_scikit_learns(model):
     assert found.confusion.to_numpy().tolist() == metrics.confusion_matrix(*pairs).tolist()
     scores = found.classes[["precision", "recall", "f1", "actual"]].to_numpy().T
     assert scores.tolist() == [
-        pytest.approx(each) for each in metrics.precision_recall_fscore_support(*pairs)
+        pytest.approx(each) for each in metrics.precision_recall_fscore_support(*pairs, average=None)
     ]
     assert (found.accuracy, found.baseline) == (metrics.accuracy_score(*pairs), (rows.y == "c").mean())
 
