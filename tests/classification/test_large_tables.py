@@ -121,6 +121,13 @@ def test_c45_pools_labels_whatever_the_least_branch(least):
     assert len(model.rules) <= 4 and model.evaluate(rows.assign(bad=rows.zip < 40)).accuracy > 0.999
 
 
+@pytest.mark.parametrize("size", [10_500, 15_000])
+def test_c45_pools_labels_as_soon_as_a_table_is_not_small(size):
+    rows = with_zips(size, 2_000)
+    assert len(learnt("c45_rules", rows.assign(bad=rows.z < 0.5), ["zip"]).rules) == 1
+    assert len(learnt("c45_rules", rows.assign(bad=(rows.zip % 2 == 0) ^ (rows.z < 0.1)), ["zip"]).rules) <= 4
+
+
 def test_the_likelihood_ratio_is_the_g_test_of_the_real_rows():
     rows, prior, factors = np.array([7, 93]), np.array([20, 980]), np.array([25, 0.5])
     weighted = (rows * factors * UNIT)[:, None]

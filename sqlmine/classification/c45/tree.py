@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from math import fsum, log2
+from operator import itemgetter
 
 from sqlmine.classification.c45.splits import FEW_LABELS, Split, poolings
 from sqlmine.classification.keywords import C45Options
@@ -112,24 +113,20 @@ class TreeGrower:
             return 2 * UNIT
         return max(2, int(self.table.examples.largeness * _BRANCH_SHARE * total / UNIT)) * UNIT
 
-    def _surplus(self, test: Split, more_bits: float = 0) -> float:
-        examples = self.table.examples
-        return test.told(examples.evidence) - (test.charge + more_bits) * examples.largeness
-
     def _test_of_labels(
         self, attribute: Attribute, labels: dict[int, Counter[int]], least: int
     ) -> Split | None:
         # A branch too small to be split again would end as a rule for one label.
         examples = self.table.examples
-        small = 2 * examples.largeness * _BRANCH_SHARE * examples.real_rows
+        small = 2 * _BRANCH_SHARE * examples.real_rows if examples.largeness else 0
         tests = [
-            test
+            (test.told(examples.evidence) - test.charge, test)
             for test in poolings(attribute, labels, small, examples.evidence)
             if sum(counts.total() >= least for counts in test.branches.values()) >= 2
         ]
-        best = max(tests, key=self._surplus, default=None)
+        surplus, best = max(tests, key=itemgetter(0), default=(0, None))
         is_judged = len(labels) > FEW_LABELS and examples.largeness
-        return None if best and is_judged and self._surplus(best) <= 0 else best
+        return None if is_judged and surplus <= 0 else best
 
     def _possible_tests(self, rows: Table, parts: dict[int, int]) -> dict[int, list[Split]]:
         """`parts` has the least weight of a branch at each node."""
@@ -176,9 +173,11 @@ class TreeGrower:
         if not tests:
             return [], rows
         workspace, below, branches = self.table.workspace, list[TreeNode](), []
+        examples = self.table.examples
         for part, test in sorted(tests.items()):
             known = sum(branch.total() for branch in test.branches.values())
-            level[part].surplus = self._surplus(test, log2(len(self.table.attributes)) + _NODE_BITS)
+            charge = test.charge + log2(len(self.table.attributes)) + _NODE_BITS
+            level[part].surplus = test.told(examples.evidence) - charge * examples.largeness
             for outcomes, counts in test.branches.items():
                 shares = zip_longest(outcomes, [counts.total() / known], fillvalue=0)
                 branches += [(part, outcome, len(below), share) for outcome, share in shares]
