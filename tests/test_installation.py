@@ -26,3 +26,15 @@ def test_the_wheel_mines_the_supermarket(tmp_path):
     )
     assert "{FROSTING} => {LAYER CAKE MIX}" in printed
     assert str(tmp_path / "site" / "sqlmine" / "sql") in printed
+
+
+def test_a_result_can_be_inspected_without_any_extra():
+    """As tab completion does. A module that is None in `sys.modules` cannot be imported."""
+    script = """
+import inspect, sys
+sys.modules.update(dict.fromkeys(["jinja2", "plotly", "psycopg", "pyspark", "sklearn"]))
+import pandas, sqlmine
+model = sqlmine.one_r(pandas.DataFrame({"x": [1, 2], "y": ["a", "b"]}), target="y")
+print([name for name, method in inspect.getmembers(type(model), inspect.isfunction) if inspect.signature(method)])
+"""
+    assert "'charts'" in subprocess.check_output([sys.executable, "-c", script], text=True)

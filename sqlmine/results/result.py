@@ -2,14 +2,16 @@
 
 import os
 from pathlib import Path
-
-lazy from plotly.graph_objects import Figure
+from typing import TYPE_CHECKING
 
 from sqlmine.engines.publishing import Published
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted, needs_extra
 from sqlmine.results.handle import Handle
 from sqlmine.results.run import Run
+
+if TYPE_CHECKING:  # not lazy: tab completion reads annotations, and Plotly may be absent
+    from plotly.graph_objects import Figure
 
 
 class Result(Handle):
@@ -26,7 +28,7 @@ class Result(Handle):
             from sqlmine.report.page import write
         return write([self, *others], path)
 
-    def charts(self) -> dict[str, Figure]:
+    def charts(self) -> "dict[str, Figure]":  # noqa: UP037
         """The report's charts by name, as Plotly figures."""
         with needs_extra("report"):
             from sqlmine.report.page import charts

@@ -88,6 +88,13 @@ def test_a_huge_top_gives_every_recommendation(top):
     assert list(rules.recommend(frame([["a"]]), top=top).df().recommendation) == ["b", "c"]
 
 
+def test_a_column_named_in_two_letter_cases_is_one_column():
+    lines = frame([["a", "b"], ["a", "b"], ["a"], ["c"]]).assign(shop="x", price=2)
+    rules = sqlmine.association_rules(lines, **LONG, by=["shop", "SHOP"], sums=["price", "Price"])
+    assert rules.rules.equals(sqlmine.association_rules(lines, **LONG, by="shop", sums="price").rules)
+    assert rules.recommend(lines).df()[["shop", "recommendation"]].to_numpy().tolist() == [["x", "b"]]
+
+
 def test_the_commands(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SQLMINE_DB", "a.duckdb")

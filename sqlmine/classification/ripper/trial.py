@@ -32,7 +32,8 @@ class Trial(NamedTuple):
         right, wrong = np.zeros((2, len(everything) + 1), np.int64)
         np.add.at(right, owners, weights[0])
         np.add.at(wrong, owners, weights[1])
-        owned = map(Owned, everything, (right + wrong).tolist(), wrong.tolist(), strict=True)
+        # The last place has the rows that no rule covers.
+        owned = map(Owned, everything, (right + wrong)[:-1].tolist(), wrong[:-1].tolist(), strict=True)
         return list(owned)[len(kept) :]
 
 

@@ -117,9 +117,9 @@ def open_lines(
 ) -> Lines:
     """With `mined`, the lines are to meet some stored rules, and are read in their words."""
     opened = open_source(workspace, source, layout.needs(mined), ragged=layout.shape == "ragged")
-    by = [opened.column(name) for name in layout.by]
-    keys = [opened.column(name) for name in layout.basket]
-    sums = [opened.column(name) for name in layout.sums]
+    by, keys, sums = (
+        list(dict.fromkeys(map(opened.column, named))) for named in (layout.by, layout.basket, layout.sums)
+    )
     cells = [opened.column(name) for name in layout.item] or [
         each for each in opened.columns if each not in (*by, *keys, *sums)
     ]
