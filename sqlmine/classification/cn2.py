@@ -51,6 +51,11 @@ class _Complex(NamedTuple):
     def rank(self) -> tuple[float, int]:
         return self.quality, int(self.counts.sum())
 
+    @property
+    def precedence(self) -> tuple[float, int, int]:
+        """On a tie, the one that says less by exclusion, and so claims fewer values that it has not seen."""
+        return *self.rank, -sum(each.operator in ("<>", ">") for each in self.conditions)
+
 
 def learn_cn2(table: DecisionTable, options: Cn2Options, significance: Fraction) -> Search[Draft]:
     buckets = Buckets(table)
@@ -112,7 +117,7 @@ class _BeamSearch:
         best = root
         while beam := [member for member in beam if self._is_promising(member, best)]:
             found = yield from side_by_side(self._specialise(member, root) for member in beam)
-            extensions = sorted(chain(*found), key=lambda each: each[0].rank, reverse=True)
+            extensions = sorted(chain(*found), key=lambda each: each[0].precedence, reverse=True)
             for each, is_significant in extensions:
                 label = int(each.counts.argmax()) if self._label is None else self._label
                 is_better = label not in leaders or each.rank > leaders[label].rank
@@ -154,7 +159,7 @@ class _BeamSearch:
         is_apart = is_significant & self._is_outranked[offers.counts.argmax(axis=0)]
         kinds = (is_apart, is_significant & ~is_apart, ~is_significant)
         for place in sorted(chain.from_iterable(found.best(kind, most) for kind in kinds)):
-            conditions = tidied([*member.conditions, found.condition(place)])
+            conditions = tidied([*member.conditions, found.condition(place, is_wide=True)])
             extension = _Complex(
                 conditions, offers.counts[:, place], bits + offers.bits[place], found.worth[place]
             )

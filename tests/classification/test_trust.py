@@ -91,6 +91,12 @@ def test_labels_whose_rows_all_weigh_nothing_leave_the_rest_to_be_learnt(name, c
     assert model.evaluate(rows[rows.y != "a"]).accuracy == 1
 
 
+def test_cn2_cuts_at_the_last_value_below_and_names_a_label_before_excluding_another():
+    numbers = pd.DataFrame({"x": [1] * 10 + [9] * 30, "y": ["low"] * 10 + ["high"] * 30})
+    assert sqlmine.cn2(numbers, target="y").predict(pd.DataFrame({"x": [5]})).df().prediction[0] == "high"
+    assert "<>" not in str(sqlmine.cn2(numbers.astype(str), target="y", categorical="x"))
+
+
 def test_a_weight_or_an_amount_may_be_excluded_too():
     rows = planted_frame(100).assign(w=2)
     assert rules_of(sqlmine.one_r(rows, target="y", weight="w", exclude="w")) == rules_of(

@@ -74,9 +74,14 @@ class Extensions:
         _, firsts = np.unique(families[order], return_index=True)
         return list(places[order[np.sort(firsts)[:most]]].tolist())
 
-    def condition(self, place: int) -> Condition:
+    def condition(self, place: int, *, is_wide: bool = False) -> Condition:
+        """A wide lower bound also takes in the values between its first and the last that it leaves out."""
         operator, members = OPERATORS[self.offers.operators[place]], self.offers.buckets
         attribute, first, last = self.buckets.ranks(self.histogram, members[place])
+        if is_wide and operator == ">=" and members[place]:
+            before, _, edge = self.buckets.ranks(self.histogram, members[place] - 1)
+            if before == attribute:
+                return Condition(attribute.coded, ">", edge)
         if operator != IN:
             return Condition(attribute.coded, operator, last if operator == "<=" else first)
         labels = members[place + 1 - self.offers.sizes[place] : place + 1]
