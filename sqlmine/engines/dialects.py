@@ -131,6 +131,8 @@ def _for_spark(part: exp.Expr) -> exp.Expr:
     match part:
         case exp.Collate():  # a cast to STRING has already made the order binary
             return exp.convert(part.this)
+        case exp.ArrayAgg(this=exp.Distinct(expressions=[element])):  # DISTINCT would shuffle twice
+            return exp.Anonymous(this="COLLECT_SET", expressions=[element])
         case exp.Literal(is_string=True):
             return _spark_text(part)
         case exp.Window(this=exp.RowNumber()) if not (part.args.get("order") or part.alias):
