@@ -24,6 +24,7 @@ from sqlmine.results.job import Job
 from sqlmine.results.result import Result
 from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
 from sqlmine.sources.baskets.lookups import read_hierarchy, read_names, with_categories
+from sqlmine.sources.baskets.misreading import signs_of_a_misreading
 from sqlmine.sources.baskets.shapes import open_lines
 
 
@@ -61,9 +62,11 @@ def mine(workspace: Workspace, request: Request) -> Mined:
     lacks_sums = baskets.lines.sums and not having.needs_sums
     answers = with_sums(workspace, found.itemsets, found.answers) if lacks_sums else found.answers
     tables = stage_tables(workspace, found, answers, selection)
-    if not workspace.size(tables[found.key]):
+    if misread := signs_of_a_misreading(workspace, baskets):
+        notes += misread
+    elif not workspace.size(tables[found.key]):
         notes.append(why_nothing(workspace, found, search.threshold, selection, constraints))
-    elif selection.top:
+    if selection.top and workspace.size(tables[found.key]):
         notes += ties(workspace, found.answers, selection.top)
     return Mined(baskets, tables, notes)
 

@@ -9,7 +9,7 @@ from sqlmine.association.measures import MEASURES
 from sqlmine.association.search import RuleSearch, Search, Threshold
 from sqlmine.association.selection.options import Floor, RuleFilters, Selection
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.baskets.shapes import BasketColumns
+from sqlmine.sources.baskets.layout import BasketColumns
 
 
 @dataclass(frozen=True)

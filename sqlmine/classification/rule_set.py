@@ -23,7 +23,8 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.keywords import takes
 from sqlmine.results.job import Job, start
-from sqlmine.sources.columns import Needs, find
+from sqlmine.sources.columns import find
+from sqlmine.sources.needs import Needs
 from sqlmine.sources.source import open_source
 from sqlmine.sources.tables.attributes import profile
 from sqlmine.sources.tables.examples import Examples, Roles, read_examples

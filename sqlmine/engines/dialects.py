@@ -4,6 +4,7 @@ Nothing here needs a connection or a driver. Every dialect spells these macros f
 
 ROW_KEY(): a different integer for each row of any relation, perhaps with gaps.
 IN_UTC(zoned): the time in UTC, as a plain timestamp.
+IN_SECONDS(interval): its length.
 NAN_AS_NULL(decimal): PostgreSQL's decimals can be NaN.
 """
 
@@ -67,6 +68,8 @@ def _for_duckdb(part: exp.Expr) -> exp.Expr:
                 "CASE WHEN ISFINITE($x) THEN MAKE_TIMESTAMP(EPOCH_US($x)) ELSE CAST($x AS TIMESTAMP) END"
             )
             return _tree(template, x=part.expressions[0])
+        case exp.Anonymous(this="IN_SECONDS"):
+            return exp.Anonymous(this="EPOCH", expressions=part.expressions)
         case exp.Anonymous(this="NAN_AS_NULL"):
             return exp.convert(part.expressions[0])
     return _nearest_type(part, _NO_UNBOUNDED_DECIMALS)
@@ -98,6 +101,10 @@ def _for_postgres(part: exp.Expr) -> exp.Expr:
             return _tree("ROW_NUMBER() OVER ()")
         case exp.Anonymous(this="IN_UTC"):
             return _tree("TIMEZONE('UTC', $x)", x=part.expressions[0])
+        case exp.Anonymous(this="IN_SECONDS"):
+            return _tree("EXTRACT(EPOCH FROM $x)", x=part.expressions[0])
+        case exp.Split():
+            return exp.Anonymous(this="STRING_TO_ARRAY", expressions=[part.this, part.expression])
         case exp.Anonymous(this="NAN_AS_NULL"):
             return _tree("NULLIF($x, 'NaN')", x=part.expressions[0])
     return _nearest_type(part, _NO_NANOSECONDS)
@@ -145,9 +152,16 @@ def _for_spark(part: exp.Expr) -> exp.Expr:
             since = exp.Anonymous(this="UNIX_MICROS", expressions=part.expressions)
             start = _tree("CAST('1970-01-01' AS TIMESTAMP)")
             return exp.Anonymous(this="TIMESTAMPADD", expressions=[exp.var("MICROSECOND"), since, start])
+        case exp.Anonymous(this="IN_SECONDS"):
+            return _tree("CAST(CAST($x AS INTERVAL SECOND) AS DECIMAL(38, 6))", x=part.expressions[0])
+        case exp.Split():  # at a pattern, in which \Q and \E enclose plain text. Only a backslash could end that.
+            pattern = "CHR(92) || 'Q' || REPLACE($x, CHR(92), CHR(92) || 'E' || REPEAT(CHR(92), 3) || 'Q')"
+            return exp.Anonymous(this="SPLIT", expressions=[part.this, _tree(pattern, x=part.expression)])
         case exp.Anonymous(this="NAN_AS_NULL"):
             return exp.convert(part.expressions[0])
-    return _nearest_type(part, _NO_NANOSECONDS | _NO_UNBOUNDED_DECIMALS)
+    return _nearest_type(
+        part, _NO_NANOSECONDS | _NO_UNBOUNDED_DECIMALS | {"INTERVAL": "INTERVAL DAY TO SECOND"}
+    )
 
 
 def _spark_text(literal: exp.Expr) -> exp.Expr:

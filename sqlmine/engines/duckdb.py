@@ -2,32 +2,34 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import duckdb
 lazy import numpy as np
 lazy import pandas as pd
+lazy import pyarrow as pa
 lazy from numpy.typing import NDArray
 
 from sqlmine.engines import interrupts
 from sqlmine.engines.base import BATCH_ROWS, Engine, Entry, Namespace, Row, Swap
-from sqlmine.engines.duckdb_frames import exact_frame, readable_frame
+from sqlmine.engines.duckdb_frames import exact_frame
 from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.lineage import tables_behind
 from sqlmine.engines.queries import Query, Table, query, select, select_all, sql, union_all, where
 from sqlmine.engines.types import Column
-from sqlmine.errors import SqlmineError
+from sqlmine.errors import QueryError, SqlmineError
 
 # What one slot of a perfect hash table costs on each thread, with room to spare.
 _SLOT_BYTES = 64
 _ROW_GROUP = 122_880
 # Each scan takes time to plan, which lighter work does not repay.
 _HEAVY_ROWS, _MOST_SCANS = 200_000, 8
+# The memory of a database that only passes a stream on, with one more for each column.
+_RELAY_MEGABYTES = 128
 
 
 class DuckDB(Engine):
@@ -249,34 +251,46 @@ class DuckDB(Engine):
             yield
 
     def load(self, table: Table, columns: Sequence[Column], rows: Iterator[list[Row]], comment: str) -> None:
-        view = Table(self.temporary, f"{table.name}_rows")
         everything = [row for batch in rows for row in batch]
         # As objects, so that pandas turns no integer into a float beside a missing value.
-        self.adopt(view, pd.DataFrame(everything, columns=[each.name for each in columns], dtype=object))
-        try:
+        with self._shown(
+            table, pd.DataFrame(everything, columns=[each.name for each in columns], dtype=object)
+        ) as view:
             typed = [named(cast(column(each.name), each.type), each.name) for each in columns]
             self.create(table, select("load", typed, view), comment)
+
+    def receive(self, table: Table, parts: Iterable[pa.Table], spill: Path | None) -> None:
+        """The parts are made in the caller's thread, as their driver may require. Past a few, they go to `spill`."""
+        for number, part in enumerate(parts):
+            if spill and not number:
+                megabytes = _RELAY_MEGABYTES + part.num_columns
+                self.run("settings", f"SET temp_directory = {self.render(str(spill))}; SET threads = 1")
+                self.run("settings", f"SET memory_limit = '{megabytes}MB'")
+            with self._shown(table, part.to_reader(_ROW_GROUP).__arrow_c_stream__()) as view:
+                start = f"INSERT INTO {self.render(table)}" if number else f"{self._creating(table)} AS"
+                self.run("load", f"{start} {self.render(select_all(view))}")
+
+    @contextmanager
+    def _shown(self, table: Table, rows: object) -> Iterator[Table]:
+        view = Table(self.temporary, f"{table.name}_rows")
+        try:
+            self._register(view, rows)
+            yield view
         finally:
             self.drop(view)
 
-    def adopt(self, table: Table, source: object) -> bool:
-        if type(source).__module__.partition(".")[0].lstrip("_") not in {
-            "duckdb",
-            "pandas",
-            "polars",
-            "pyarrow",
-        }:
-            return False
-        with self.running("adopt", f"-- register a {type(source).__name__} as {table.name}"):
-            self._views.add(table)
-            self.connection.register(table.name, self._readable(source))
-        return True
+    def _register(self, view: Table, rows: object) -> None:
+        with self.running("adopt", f"-- register a {type(rows).__name__} as {view.name}"):
+            self._views.add(view)
+            self.connection.register(view.name, rows)
 
-    def _readable(self, source: Any) -> object:
-        if type(source).__module__.startswith("pandas") and source.ndim == 2:
-            return readable_frame(source)
-        # A relation runs only on its own connection, which ours cannot be.
-        return source.df() if self._owned and isinstance(source, duckdb.DuckDBPyRelation) else source
+    def adopt(self, table: Table, source: object) -> bool:
+        """A relation runs only in its own database."""
+        if isinstance(source, duckdb.DuckDBPyRelation) and not self._owned:
+            with suppress(QueryError):
+                self._register(table, source)
+                return True
+        return False
 
     def drop(self, table: Table) -> None:
         if table in self._views:

@@ -1,4 +1,4 @@
-"""DataFrames into and out of DuckDB, where its own conversion would change a value."""
+"""DataFrames out of DuckDB, where its own conversion would change a value."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -65,15 +65,3 @@ def _restored(texts: pd.Series[Any], of: Column) -> pd.Series[Any]:
         each is None or Decimal(str(float(each))) == each for each in exact
     )
     return pd.Series(exact, dtype=float if is_short else object)
-
-
-def readable_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    for name, times in frame.select_dtypes("datetimetz").items():
-        # It cuts zoned times to microseconds. Where that would merge some, they are read as plain times in UTC.
-        if (
-            times.dt.nanosecond.any()
-            and (plain := times.dt.tz_convert(None)).dt.floor("us").nunique() < plain.nunique()
-        ):
-            frame = frame.copy(deep=False)
-            frame[name] = plain
-    return frame

@@ -66,7 +66,7 @@ def _survey(of: Column, *, is_wide: bool) -> list[Sql]:
 
 def _landing(of: Column, facts: list[Any], destination: Engine) -> Column:
     if not facts:
-        return of.portable()
+        return Column.parse(of.name, "INTERVAL") if of.is_duration else of.portable()
     if of.kind is Kind.INTEGER:
         low, high = (end or 0 for end in facts)
         fitting = (name for name, bound in _INTEGERS.items() if -bound <= low and high < bound)

@@ -79,6 +79,19 @@ class Column:
         return self.type.this is _Type.TIMESTAMP_NS or self.type.args.get("kind") == _ZONED_NANOSECONDS
 
     @property
+    def is_duration(self) -> bool:
+        """Spark's intervals of months have no length."""
+        spelt = self.type.sql() if isinstance(self.type.this, exp.Interval) else ""
+        return self.type.this is _Type.INTERVAL or bool(
+            spelt and "YEAR" not in spelt and "MONTH" not in spelt
+        )
+
+    @property
+    def is_untyped(self) -> bool:
+        """It has no values, and nothing else told its type."""
+        return str(self.type.args.get("kind")) in ('"NULL"', "void")
+
+    @property
     def is_single(self) -> bool:
         """A float of single precision."""
         return self.type.this is _Type.FLOAT

@@ -8,9 +8,12 @@ from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from decimal import Decimal
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 lazy import numpy as np
+lazy import pyarrow as pa
 lazy from numpy.typing import NDArray
 
 from sqlmine.engines import interrupts
@@ -56,6 +59,7 @@ class Workspace:
         self._read_queries: list[str] = []
         self._checks: list[Callable[[], None]] = []
         self._handed_over: Collection[Table] = ()
+        self._spill: Path | None = None
 
     def fetch(self, query: Query) -> list[Row]:
         return self.engine.run(query.step, query)
@@ -148,12 +152,27 @@ class Workspace:
         del self._sizes[table]
         return None
 
-    def bring(self, read: Callable[[Workspace], Relation]) -> Relation:
-        """What `read` gets from a file or a frame. DuckDB reads it, and other engines load its rows."""
+    @contextmanager
+    def reader(self) -> Iterator[Workspace]:
+        """A workspace in DuckDB, which reads files and objects for every engine. `bring` takes its rows."""
         if isinstance(self.engine, DuckDB):
-            return read(self)
-        with open_workspace(None, keep_open=False) as local:
-            return self.copy_from(local.engine, read(local))
+            yield self
+            return
+        with (
+            TemporaryDirectory(prefix=SCRATCH_PREFIX) as folder,
+            open_workspace(None, keep_open=False) as local,
+        ):
+            local._spill = Path(folder)
+            yield local
+
+    def receive(self, parts: Iterable[pa.Table]) -> Table:
+        """A scratch table of a `reader`, from one or more parts."""
+        assert isinstance(self.engine, DuckDB)
+        self.engine.receive(table := self._claim(self._scratch, "source"), parts, self._spill)
+        return table
+
+    def bring(self, reader: Workspace, relation: Relation) -> Relation:
+        return relation if reader is self else self.copy_from(reader.engine, relation)
 
     def copy_from(self, other: Engine, relation: Relation) -> Table:
         table = self._claim(self._scratch, "source")

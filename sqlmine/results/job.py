@@ -52,6 +52,7 @@ class Job(NamedTuple):
         """Publish what the workspace has staged, with its `_run`. `parameters` adds to those of the call."""
         workspace = self.workspace
         recorded = {**self.parameters, **({"source": reading.source} if reading else {}), **parameters}
+        notes = [*reading.notes, *notes] if reading else notes
         rows, skipped = (reading.rows, reading.skipped) if reading else (0, {})
         seconds = round(time.perf_counter() - workspace.started, 3)
         row = Run(self.kind, recorded, rows, skipped, summary, notes, workspace.staged, seconds).to_row()

@@ -9,7 +9,7 @@ from sqlmine.engines.queries import Table
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.results.handle import Handle
-from sqlmine.sources.columns import Needs
+from sqlmine.sources.needs import Needs
 
 
 class Output(Handle):

@@ -1,50 +1,14 @@
 """Find the user's columns by name, and read their values the same way on every engine."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from sqlmine.engines.expressions import bytewise, cast, column, columns
+from sqlmine.engines.expressions import bytewise, cast, column
 from sqlmine.engines.names import abbreviated, cut_short
-from sqlmine.engines.queries import Query, Relation, Sql, select, sql
+from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.travel import moment_text
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError, suggest
-
-
-@dataclass(frozen=True)
-class Needs:
-    """The columns that a run reads. Only these are copied, and a file's cells are typed by their role."""
-
-    #: Identify rows; a file's text stays text.
-    keys: Sequence[str] = ()
-    #: Are shown to the user; a file's text stays text unless every cell is a plain integer.
-    labels: Sequence[str] = ()
-    #: May hold numbers, dates or truth values. None stands for all the other columns, less `exclude`.
-    values: Sequence[str] | None = None
-    exclude: Sequence[str] = ()
-    #: Are typed as values are, and are read even if `exclude` names them, as a weight may be.
-    extras: Sequence[str] = ()
-    #: Are typed as keys are, if they are read at all.
-    categorical: Sequence[str] = ()
-    #: Whether a column of numbers must not become labels for the sake of a stray cell.
-    wants_numbers: bool = False
-    #: Whether the other columns are wanted too, just to be passed on. They are typed as labels are.
-    passes_on: bool = False
-
-    def among(self, available: Sequence[Column], hint: str = "") -> list[Column]:
-        """The needed columns, in the source's order."""
-        needed = {find(available, name, hint).name for name in (*self.keys, *self.labels, *self.extras)}
-        chosen = available if self.values is None else [find(available, name, hint) for name in self.values]
-        for name in self.categorical:
-            find(available, name, hint)
-        excluded = {find(available, name, hint).name for name in self.exclude}
-        needed |= {each.name for each in chosen} - excluded
-        if not needed and not self.passes_on:
-            raise SqlmineError("No column is left to mine: check `columns` and `exclude`.")
-        return [each for each in available if each.name in needed or self.passes_on]
-
-    def select(self, rows: Relation, available: Sequence[Column]) -> Query:
-        return select("source", columns(each.name for each in self.among(available)), rows)
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
@@ -115,6 +79,10 @@ def as_double(of: Column, value: Sql | None = None) -> Sql:
     """The double nearest to a number as it is written. A plain cast makes 0.100000001 of a REAL 0.1."""
     number = comparable(of, value)
     return cast(cast(number, "TEXT") if of.is_single or of.kind is Kind.DECIMAL else number, "DOUBLE")
+
+
+def in_days(duration: Sql) -> Sql:
+    return sql("CAST(IN_SECONDS($duration) AS DOUBLE) / 86400", duration=duration)
 
 
 def as_text(of: Column, value: Sql | None = None) -> Sql:

@@ -14,7 +14,15 @@ from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.travel import in_utc
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import as_double, as_text, comparable, number_text, plain_column, plain_value
+from sqlmine.sources.columns import (
+    as_double,
+    as_text,
+    comparable,
+    in_days,
+    number_text,
+    plain_column,
+    plain_value,
+)
 from sqlmine.sources.values import from_text
 
 _INTEGER, _DAY = re.compile(r"0|-?[1-9]\d{0,14}"), re.compile(r"\d{4}-\d\d-\d\d")
@@ -33,7 +41,9 @@ class Known(NamedTuple):
 def is_comparable(old: Column, new: Column) -> bool:
     if old.kind.is_moment and new.kind.is_moment:  # which day or hour a zoned time is depends on the zone
         return old.is_zoned == new.is_zoned
-    return old.kind in (Kind.TEXT, new.kind) or (old.kind.is_number and new.kind.is_number)
+    return old.kind in (Kind.TEXT, new.kind) or (
+        old.kind.is_number and (new.kind.is_number or new.is_duration)
+    )
 
 
 def needs_a_look_up(old: Column, new: Column) -> bool:
@@ -50,6 +60,8 @@ def read_as(known: Known, new: Column, value: Sql | None = None) -> Sql:
         return in_utc(new, value)
     if not is_comparable(old, new):
         raise _misfit(new, f"{_described(old)} values before")
+    if new.is_duration:
+        return in_days(value)
     if old.kind.is_moment and (old.kind, old.has_nanoseconds) != (new.kind, True):
         return cast(value, old.type if old.kind is Kind.DATE else old.portable().type)
     if old.is_single:

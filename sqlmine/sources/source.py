@@ -1,7 +1,7 @@
 """From whatever the user passed as the source to something that the engine can select from."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -13,17 +13,23 @@ from sqlmine.engines.queries import Relation, Sql, Table, query, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
-from sqlmine.sources.columns import Needs, find
+from sqlmine.sources.columns import find
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.reader import paths_of, read_file
+from sqlmine.sources.files.reader import is_on_disk, read_file
+from sqlmine.sources.memory.reader import read_object
+from sqlmine.sources.needs import Needs, Rows
 
 
 class Reading(NamedTuple):
-    """What a run read: the source's description, its rows, and how many of them it skipped, by cause."""
+    """What a run read: the source's description, its rows, how many it skipped by cause, and what to tell the user."""
 
     source: str
     rows: int
     skipped: dict[str, int]
+    notes: Sequence[str] = ()
+
+    def with_notes(self, *notes: str) -> Reading:
+        return self._replace(notes=[*self.notes, *notes])
 
 
 @runtime_checkable
@@ -41,7 +47,11 @@ class Source:
     #: What `_run` records. Never a query's text, which may hold secrets.
     description: str
     #: Rows of a file that are not data, by cause.
-    skipped: dict[str, int] = field(default_factory=dict)
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    #: The user's name for a column, where it may differ from ours.
+    own_names: Mapping[str, str] = field(default_factory=dict)
+    has_own_types: bool = True
 
     def column(self, name: str) -> Column:
         return find(self.columns, name)
@@ -55,12 +65,12 @@ class Source:
         ]
         asked = query("sources/count_rows", counts=counts, source=self.relation, is_skipped=any_of(tests))
         rows, *skipped, _ = workspace.fetch_row(asked)
-        by_cause = self.skipped | dict(zip(skips, skipped, strict=True))
-        return Reading(self.description, rows + sum(self.skipped.values()), by_cause)
+        by_cause = {**self.skipped, **dict(zip(skips, skipped, strict=True))}
+        return Reading(self.description, rows + sum(self.skipped.values()), by_cause, self.notes)
 
 
-def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: bool = False) -> Source:
-    """A string is tried as a SELECT, then as a table or view, then as a file or glob."""
+def open_source(workspace: Workspace, source: object, needs: Needs) -> Source:
+    """A string is tried as a SELECT, then as a table or view, then as a file, glob or folder."""
 
     def in_place(table: Table, name: str) -> Source:
         return Source(table, needs.among(workspace.describe(table)), name)
@@ -69,64 +79,54 @@ def open_source(workspace: Workspace, source: object, needs: Needs, *, ragged: b
         return in_place(source, source.name)
     if isinstance(source, PublishedTable):
         return in_place(*source.__sqlmine_table__(workspace, needs))
-    if isinstance(source, str) and not ragged:
-        if looks_like_sql(source) and not paths_of(File(source)):
-            return _from_select(workspace, source, needs)
+    if isinstance(source, str):
+        if looks_like_sql(source) and not is_on_disk(source):
+            rows = users_query(source, workspace.dialect)
+            workspace.protect(query=select_all(rows))
+            return _copied(workspace, rows, needs, "a query")
         if table := workspace.find(source):
             workspace.protect([table], select_all(table))
             return in_place(table, source)
-        if not paths_of(File(source)):
+        if not is_on_disk(source):
             raise SqlmineError(
                 f"There is no table, view or file named {source!r}.{_nearest(workspace, source)}"
             )
     if isinstance(source, str | os.PathLike | File):
-        return _from_file(workspace, source if isinstance(source, File) else File(source), needs, ragged)
-    if ragged:
-        raise SqlmineError("`shape='ragged'` is for a text file with one basket a line.")
+        file = source if isinstance(source, File) else File(source)
+        return _brought(
+            workspace, lambda reader: read_file(reader, file, needs), redact(os.fspath(file.path))
+        )
     return _from_memory(workspace, source, needs)
 
 
-def _from_select(workspace: Workspace, text: str, needs: Needs) -> Source:
-    rows = users_query(text, workspace.dialect)
-    workspace.protect(query=select_all(rows))
-    copy = _copy(workspace, rows, needs)
-    return Source(copy, workspace.describe(copy), "a query")
-
-
-def _from_file(workspace: Workspace, file: File, needs: Needs, ragged: bool) -> Source:
-    skipped: dict[str, int] = {}
-
-    def read(local: Workspace) -> Relation:
-        relation, not_data = read_file(local, file, needs, ragged=ragged)
-        skipped.update(not_data)
-        return relation
-
-    relation = workspace.bring(read)
-    return Source(relation, workspace.describe(relation), redact(os.fspath(file.path)), skipped)
-
-
 def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
-    kind = type(source).__name__
-
-    def read(local: Workspace) -> Table:
-        if view := local.adopt(source):
-            return _copy(local, view, needs)
-        raise SqlmineError(
-            f"A {kind} cannot be a source. Pass a table's name, a SELECT, a file's path or a DataFrame."
-        )
-
+    description = f"a {type(source).__name__}"
+    # A view does not show what a relation of another connection reads. One kind holds its rows already.
+    if (
+        workspace.dialect == "duckdb"
+        and isinstance(source, DuckDBPyRelation)
+        and source.type != "MATERIALIZED_RELATION"
+    ):
+        workspace.protect(query=source.sql_query())
     if view := workspace.adopt(source):
         workspace.protect(query=select_all(view))
-        # The view does not show what a relation of another connection reads. One kind holds its rows already.
-        if isinstance(source, DuckDBPyRelation) and source.type != "MATERIALIZED_RELATION":
-            workspace.protect(query=source.sql_query())
-    relation = _copy(workspace, view, needs) if view else workspace.bring(read)
-    return Source(relation, workspace.describe(relation), f"a {kind}")
+        return _copied(workspace, view, needs, description)
+    return _brought(workspace, lambda reader: read_object(reader, source, needs), description)
 
 
-def _copy(workspace: Workspace, relation: Relation, needs: Needs) -> Table:
-    """Run it once: a query or a stream may not give the same rows twice."""
-    return workspace.store(needs.select(relation, workspace.describe(relation)))
+def _copied(workspace: Workspace, relation: Relation, needs: Needs, description: str) -> Source:
+    """Run it once: a query may not give the same rows twice."""
+    copy = workspace.store(needs.select(relation, workspace.describe(relation)))
+    return Source(copy, workspace.describe(copy), description)
+
+
+def _brought(workspace: Workspace, read: Callable[[Workspace], Rows], description: str) -> Source:
+    with workspace.reader() as reader:
+        rows = read(reader)
+        relation = workspace.bring(reader, rows.relation)
+    own_names = {each.name: each.own_name for each in rows.chosen}
+    columns = workspace.describe(relation)
+    return Source(relation, columns, description, rows.skipped, rows.notes, own_names, rows.has_own_types)
 
 
 def _nearest(workspace: Workspace, name: str) -> str:

@@ -34,6 +34,11 @@ def to_text(value: object) -> str | None:
             return f"{value}"
 
 
+def cell_text(cell: object) -> str | None:
+    """Spreadsheets hold every number as a double, so a whole one loses its `.0`."""
+    return to_text(int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell)
+
+
 def from_text(text: str | None, of: Column) -> Any:
     """The inverse of `to_text`. Raises ValueError or ArithmeticError on text of another kind."""
     if text is None:

@@ -36,8 +36,8 @@ def test_an_empty_result_names_a_threshold_that_works(mine, options, remedy):
     [
         (BASKETS, {"having": "lift > 99"}, "having"),
         (BASKETS, {"max_p": 0}, "`max_p`"),
-        (frame("AAB"), {}, "No basket holds two items"),
-        (frame("AAB"), {"min_count": 1}, "No basket holds two items"),
+        (frame("AAB"), {}, "Every basket has one item"),
+        (frame(["AA", "A", "B"]), {"min_count": 1}, "No basket holds two items"),
         (
             frame("AAB"),
             {"hierarchy": "SELECT 'A' AS item, 'x' AS kind"},

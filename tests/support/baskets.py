@@ -7,6 +7,8 @@ from itertools import combinations
 import pandas as pd
 
 LONG = {"basket": "basket", "item": "item"}
+#: The itemsets of the two baskets {a, b} and {a}.
+AB = {("a",): 2, ("b",): 1, ("a", "b"): 1}
 
 
 def lines(baskets):

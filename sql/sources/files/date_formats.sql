@@ -1,5 +1,5 @@
--- Which date formats fit a column of $cells. $value is its text; $tests has a test of `cell` for each format.
--- The one row holds an example, whether any cell has a time of day, then whether each format fits every cell.
-SELECT MIN(cell), BOOL_OR(CONTAINS(cell, ':')), $tests
-FROM (SELECT DISTINCT $value AS cell FROM $cells AS c) AS d
-WHERE cell IS NOT NULL
+-- Which date formats fit a column of $cells, whose text is $value. $years has the year of a `cell` in each format, under
+-- one of the $names. %Y also takes two digits, as a year of the first century, which is no fit.
+-- The one row holds, for each format, the last year, or else 0 or NULL unless it fits every cell.
+SELECT MAX($names) * MIN(CAST(COALESCE($names > 999, FALSE) AS INT))
+FROM (SELECT $years AS $names FROM (SELECT DISTINCT $value AS cell FROM $cells AS c) AS d WHERE cell IS NOT NULL) AS y

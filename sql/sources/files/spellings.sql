@@ -1,26 +1,29 @@
--- How the cells of each column are spelt. $cells has a row (name, cell) for each cell.
--- $missing lists the marks for a missing value; $point and $comma match the numbers written with
--- that decimal mark.
+-- Sum up the $readings of each column's cells. $range matches a label such as 10+.
 -- One row is one column that has any cells, and says which readings fit all of them.
-WITH different AS (
+WITH judged AS (
   SELECT
-    name, cell, times, LOWER(cell) NOT IN ($missing) AS is_known,
-    REGEXP_FULL_MATCH(cell, $point) AS has_point, REGEXP_FULL_MATCH(cell, $comma) AS has_comma,
-    is_known AND NOT (has_point OR has_comma OR REGEXP_FULL_MATCH(cell, '\d+')) AS is_a_stray
-  FROM (SELECT name, cell, COUNT(*) AS times FROM $cells AS c WHERE cell IS NOT NULL GROUP BY name, cell) AS d
+    *, has_point OR has_comma AS is_a_number, REGEXP_FULL_MATCH(cell, '\d+') AS is_digits,
+    CASE WHEN is_a_number AND cell <> '0' THEN unit END AS own_unit,
+    -- Beside a dollar sign a comma marks thousands, and beside a euro sign a point often does.
+    (CONTAINS(cell, ',') AND NOT REGEXP_MATCHES(cell, '^[-(]?(\p{Sc}\d|[$£¥₹])'))
+    OR (CONTAINS(cell, '.') AND CONTAINS(unit, '€')) AS is_doubtful
+  FROM $readings AS r
 )
 SELECT
   name,
   BOOL_AND(CAST(TRY_CAST(cell AS BIGINT) AS TEXT) IS NOT DISTINCT FROM cell) AS plain_integers,
   BOOL_AND(REGEXP_FULL_MATCH(cell, '[-+]?(0|[1-9]\d{0,17})')) FILTER (WHERE is_known) AS integers,
-  BOOL_AND(has_point) FILTER (WHERE is_known) AS with_point,
-  BOOL_AND(has_comma) FILTER (WHERE is_known) AS with_comma,
   BOOL_AND(LOWER(cell) IN ('true', 'false')) FILTER (WHERE is_known) AS truths,
-  BOOL_AND(REGEXP_FULL_MATCH(cell, '(?i)([a-z]+\.? )?\d.{4,40}')) FILTER (WHERE is_known) AS maybe_dates,
-  MIN(cell) FILTER (WHERE CONTAINS(cell, ',')) AS comma_example,
+  BOOL_AND(REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')) FILTER (WHERE is_known) AS maybe_dates,
+  MIN(LENGTH(cell)) FILTER (WHERE is_digits) = MAX(LENGTH(cell)) FILTER (WHERE is_digits OR is_a_number)
+  AND BOOL_OR(is_digits AND NOT is_a_number) AS codes,
+  BOOL_OR(NOT is_a_number AND REGEXP_FULL_MATCH(cell, $range)) AS has_ranges,
   COALESCE(SUM(times) FILTER (WHERE is_known), 0) AS cells,
-  COALESCE(SUM(times) FILTER (WHERE is_a_stray), 0) AS strays,
-  MIN(cell) FILTER (WHERE is_a_stray) AS stray_example,
-  COUNT(*) FILTER (WHERE has_point OR has_comma) AS different_numbers
-FROM different
+  COALESCE(SUM(times) FILTER (WHERE has_point), 0) AS points,
+  COALESCE(SUM(times) FILTER (WHERE has_comma), 0) AS commas,
+  COUNT(*) FILTER (WHERE is_a_number) AS different_numbers,
+  LIST_SORT(LIST_DISTINCT([MIN(own_unit), MIN(NULLIF(own_unit, '')), MAX(own_unit)])) AS units,
+  MIN(cell) FILTER (WHERE is_doubtful) AS doubtful,
+  MIN(cell) FILTER (WHERE NOT is_known) AS missing_mark
+FROM judged
 GROUP BY name

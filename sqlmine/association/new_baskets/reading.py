@@ -13,8 +13,9 @@ from sqlmine.results.result import Result
 from sqlmine.results.run import Run
 from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
 from sqlmine.sources.baskets.keywords import BasketKeywords
+from sqlmine.sources.baskets.layout import BasketColumns
 from sqlmine.sources.baskets.lookups import with_categories
-from sqlmine.sources.baskets.shapes import BasketColumns, open_lines
+from sqlmine.sources.baskets.shapes import open_lines
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import binary_text, find, items_of, plain_column
 from sqlmine.sources.conforming import Known
@@ -29,7 +30,7 @@ class Meeting(NamedTuple):
 
 def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeting:
     with result.reading():
-        layout = BasketColumns.of(call if _has_a_layout(call) else _mined_layout(result.run), result.by)
+        layout = BasketColumns.of(_layout(call, result.run), result.by)
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         if "hierarchy" in result.run.tables:
             texts = [named(bytewise(each), each.name) for each in result.describe("hierarchy")]
@@ -42,15 +43,16 @@ def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeti
     return Meeting(baskets, rules, notes)
 
 
-def _has_a_layout(call: BasketKeywords) -> bool:
-    return any((call.basket, call.item, call.columns, call.exclude, call.shape))
-
-
-def _mined_layout(run: Run) -> BasketKeywords:
-    """Other rows might not tell the shape as the mined ones did."""
-    given = {name: run.parameters.get(name) for name in BasketKeywords.keywords()}
+def _layout(call: RecountCall, run: Run) -> BasketKeywords:
+    """That of the mined rows, unless the call has its own. Other rows might not tell the shape as those did."""
+    given = {name: value for name in BasketKeywords.keywords() if (value := getattr(call, name))}
+    if isinstance(call.source, list | tuple) and not given:
+        return BasketKeywords()
+    if given.keys() <= {"split"}:
+        given = {name: run.parameters.get(name) for name in BasketKeywords.keywords()} | given
     shape = run.summary["shape"]
-    return BasketKeywords(**given | ({"shape": shape} if shape in ("wide", "one-hot") else {}))
+    is_open = not (given.get("shape") or given.get("item")) and shape in ("wide", "one-hot")
+    return BasketKeywords(**given | ({"shape": shape} if is_open else {}))
 
 
 def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:

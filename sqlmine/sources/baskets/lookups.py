@@ -9,7 +9,8 @@ from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.shapes import Lines
-from sqlmine.sources.columns import Needs, as_text, binary_text, find
+from sqlmine.sources.columns import as_text, binary_text, find
+from sqlmine.sources.needs import Needs
 from sqlmine.sources.source import open_source
 
 

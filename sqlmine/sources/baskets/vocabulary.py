@@ -1,5 +1,6 @@
 """The items and groups that some rules were mined with, for reading other baskets in the same words."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,16 +28,20 @@ class Vocabulary:
         labels = {part for label in self._labels for part in label.split("=")[position : position + 1]}
         return _as_one_of(labels, new)
 
-    def cell(self, new: Column) -> Sql:
-        """The value in an item `column=value`."""
-        start = f"{self.name(new)}="
+    def cell(self, new: Column, name: str) -> Sql:
+        """The value in an item `name=value`."""
+        start = f"{name}="
         labels = {label.removeprefix(start) for label in self._labels if label.startswith(start)}
         return _as_one_of(labels, new)
 
-    def name(self, new: Column) -> str:
-        """A column's name in the letter case that its items had."""
-        spellings = self._names.get(new.name.casefold(), set())
-        return min(spellings) if len(spellings) == 1 else new.name
+    def names(self, new: Sequence[str]) -> list[str]:
+        """Columns' names in the letter case that their items had, unless only that tells them apart."""
+        twins = Counter(name.casefold() for name in new)
+        spellings = (self._names.get(name.casefold(), set()) for name in new)
+        return [
+            min(old) if len(old) == twins[name.casefold()] == 1 else name
+            for name, old in zip(new, spellings, strict=True)
+        ]
 
     @cached_property
     def _names(self) -> Mapping[str, set[str]]:

@@ -1,85 +1,116 @@
-"""Delimited text: a table with a header, or one basket a line. Every cell arrives as text."""
+"""Delimited text that holds a table. Every cell arrives as text."""
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from sqlmine import arguments
-from sqlmine.engines.expressions import array
-from sqlmine.engines.queries import Query, Table, query, sql, union_all
-from sqlmine.engines.types import Column
+from sqlmine.engines.queries import Query, query, union_all
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import QueryError, SqlmineError, listing
-from sqlmine.sources.columns import Needs, find
+from sqlmine.errors import QueryError, SqlmineError
+from sqlmine.sources.columns import find, names_among
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.layout import HEAD_ROWS, Layout, tidy, unless_among
+from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_spaced, tidy
 from sqlmine.sources.files.totals import cut_totals
-from sqlmine.sources.files.transcoding import Copy, plain_copy
+from sqlmine.sources.files.transcoding import Copy, plain_copy, write_rows
+from sqlmine.sources.needs import Needs, Rows, untyped
 
-_DELIMITERS = ",;\t|"
+#: In characters.
+LONGEST_LINE = 30_000_000
 
 
-def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Query, dict[str, int]]:
+class Text(NamedTuple):
+    """One file, and where its cells are."""
+
+    copy: Copy
+    delimiter: str
+    layout: Layout
+
+
+@contextmanager
+def rows_of(path: Path, delimiter: str) -> Iterator[Any]:
+    with path.open(encoding="utf-8", newline="") as text:
+        yield csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ")
+
+
+def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
     """The needed columns of the files, which must all have the same ones."""
-    parts: list[Query] = []
-    names: list[str] = []
-    above = totals = 0
-    for original, path, file, _ in copies:
-        delimiter = file.delimiter or _sniff_delimiter(workspace, path, file.skip or 0)
-        with path.open(encoding="utf-8", newline="") as text:
-            reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter != " ")
-            layout = Layout.of(list(islice(reader, (file.skip or 0) + HEAD_ROWS)), file)
-        if names and layout.names != names:
-            raise SqlmineError(f"{str(original)!r} has other columns than {str(copies[0].original)!r}.")
-        names, above = layout.names, above + layout.rows_above
-        totals += cut_totals(path, delimiter)
-        form = {"types": dict.fromkeys(names, "TEXT"), "delimiter": delimiter, "skip": layout.start}
-        parts.append(query("sources/files/read_table", path=str(path), **form))
-    for name in arguments.names(copies[0].options.categorical):
-        find([Column.parse(each, "TEXT") for each in names], name)
-    cells, blank = tidy(workspace, union_all(parts), names, needs, arguments.names(copies[0].options.missing))
-    return cells, {"text above the header": above, "no values": blank, "totals": totals}
-
-
-def read_baskets(workspace: Workspace, copies: list[Copy]) -> Table:
-    """A list of items for each line."""
-    file = copies[0].options
-    skip = (file.skip or 0) + bool(file.header)
-    with copies[0].path.open(encoding="utf-8") as text:
-        head = "".join(islice(text, skip, skip + 10_000))
-    hint = re.match(r"sep=(.)\n", head)  # Excel's way to name the delimiter
-    delimiter, skip = file.delimiter or (hint[1] if hint else _basket_delimiter(head)), skip + bool(hint)
-    cell = rf'\s*"(?:[^"]|"")*"|[^{re.escape(delimiter)}]+'
-    names = array(str(copy.path) for copy in copies)
-    item = unless_among(sql("NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')"), arguments.names(file.missing))
-    return workspace.store(
-        query("sources/files/read_baskets", paths=names, skip=skip, delimiter=delimiter, cell=cell, item=item)
+    texts = [_laid_out(workspace, copy) for copy in copies]
+    (first, _, layout), file = texts[0], copies[0].options
+    for text in texts:
+        if text.layout.names != layout.names:
+            raise SqlmineError(f"{str(text.copy.original)!r} has other columns than {str(first.original)!r}.")
+    for name in arguments.names(file.categorical):
+        find(untyped(layout.names), name)
+    weight = first.sheet and first.sheet.weight
+    chosen = needs.choose(layout.names, HINT, aside=arguments.names(weight))
+    totals = sum(cut_totals(text.copy.path, text.delimiter) for text in texts)
+    rows = union_all([_rows(text) for text in texts])
+    cells, blank = tidy(workspace, rows, len(layout.names), chosen, arguments.names(file.missing))
+    above = sum(text.layout.rows_above for text in texts)
+    is_weighted = any(copy.sheet and copy.sheet.is_weighted for copy in copies)
+    is_unused = is_weighted and weight not in names_among(
+        untyped(layout.names), [*needs.with_a_role, *needs.exclude]
     )
+    notes = [f"The file weighs its rows, but here each counts once. The weights are its column {weight!r}."]
+    skipped = {"text above the header": above, "no values": blank, "totals": totals}
+    return Rows(cells, skipped, notes * is_unused, chosen), texts
 
 
-def _sniff_delimiter(workspace: Workspace, path: Path, skip: int) -> str:
+def _laid_out(workspace: Workspace, copy: Copy) -> Text:
+    path, file, skip = copy.path, copy.options, copy.options.skip or 0
+    if file.delimiter == " " and is_spaced(path, skip):
+        # Spaces that line the columns up would each part an empty cell.
+        with path.open(encoding="utf-8", newline="") as text:
+            rows = csv.reader(
+                (line.strip(" \n") + "\n" for line in text), delimiter=" ", skipinitialspace=True
+            )
+            write_rows(rows, path := path.with_suffix(".csv"))
+        return _laid_out(workspace, copy._replace(path=path, options=replace(file, delimiter=",")))
     # Only this much is taken from the sniffer: it would also drop rows that it takes for comments or titles.
-    (delimiter,) = workspace.fetch_row(query("sources/files/sniff_delimiter", path=str(path), skip=skip))
-    return str(delimiter)
+    sniffed = query("sources/files/sniff_delimiter", path=str(path), skip=skip, longest=LONGEST_LINE)
+    delimiter = file.delimiter or str(workspace.fetch_row(sniffed)[0])
+    with rows_of(path, delimiter) as rows:
+        layout = Layout.of(list(islice(rows, skip + HEAD_ROWS)), file)
+    if len(layout.names) == 1 and file.delimiter is None and is_spaced(path, skip):
+        raise SqlmineError(
+            "The file has one column, but every line has as many words. If spaces separate its cells, pass "
+            "`delimiter=' '`; if not, pass `delimiter=','`."
+        )
+    return Text(copy, delimiter, layout)
 
 
-def _basket_delimiter(head: str) -> str:
-    """A sniffer looks for rows of equal width, which baskets do not have."""
-    marks = Counter(re.sub(r'"[^"]*"', "", head))
-    found = [mark for mark in _DELIMITERS if marks[mark]] or [mark for mark in " " if marks[mark]]
-    if len(found) > 1 or (found == [" "] and not re.fullmatch(r"[\d\s]*", head)):
-        raise SqlmineError(f"It is unclear whether {listing(found)} separates the items. Pass `delimiter`.")
-    return found[0] if found else ","
+def _rows(text: Text) -> Query:
+    types = {f"c{position}": "TEXT" for position in range(len(text.layout.names))}
+    form = {"types": types, "delimiter": text.delimiter, "skip": text.layout.start, "longest": LONGEST_LINE}
+    return query("sources/files/read_table", path=str(text.copy.path), **form)
+
+
+def first_of(texts: Sequence[Text], name: str, cells: Collection[str]) -> tuple[str, str]:
+    """The first of some cells of a column, and where it is."""
+    for copy, delimiter, layout in texts:
+        position, line = layout.names.index(name), 1
+        with rows_of(copy.path, delimiter) as rows:
+            for number, row in enumerate(rows, 1):
+                cell = "".join(row[position : position + 1]).strip(" \t\xa0")
+                if number > layout.start and cell in cells:
+                    place = f"in row {number}" if copy.sheet else f"on line {line}"
+                    return cell, place + f" of {str(copy.original)!r}" * (len(texts) > 1)
+                line = rows.line_num + 1
+    return min(cells), "in some row"
 
 
 @contextmanager
 def plain_copies(paths: list[Path], file: File) -> Iterator[list[Copy]]:
     """With any error in reading them explained."""
+    # The limit is the whole program's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     with TemporaryDirectory(prefix="sqlmine_") as folder:
         try:
             yield [

@@ -1,20 +1,23 @@
 """Where the table is among a file's rows: its title lines, its header and its blank rows."""
 
+import csv
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 from sqlmine.engines.expressions import all_of, column, named
 from sqlmine.engines.queries import Query, Sql, inline, query, select, sql
-from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import Needs
 from sqlmine.sources.files.file import File
+from sqlmine.sources.needs import Choice
 
 #: How many rows are looked at to find the header.
 HEAD_ROWS = 100
-_HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
+HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
 
 
 @dataclass(frozen=True)
@@ -62,20 +65,27 @@ def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
 
 def _names(header: list[str]) -> list[str]:
     names = [name or f"column{position + 1}" for position, name in enumerate(header)]
-    for name, times in Counter(name.lower() for name in names).items():
+    for name, times in Counter(names).items():
         if times > 1:
-            raise SqlmineError(f"The file has {times} columns named {name!r}. Rename one of them.{_HINT}")
+            raise SqlmineError(f"The file has {times} columns named {name!r}. Rename one of them.{HINT}")
     return names
 
 
+def is_spaced(path: Path, skip: int) -> bool:
+    """Whether the first lines all have the same number of words, and more than one."""
+    with path.open(encoding="utf-8") as text:
+        lines = [line.strip() for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
+    widths = {len(row) for row in csv.reader(lines, delimiter=" ", skipinitialspace=True)}
+    return len(lines) > 1 and len(widths) == 1 and widths != {1}
+
+
 def tidy(
-    workspace: Workspace, rows: Query, names: list[str], needs: Needs, missing: list[str]
+    workspace: Workspace, rows: Query, width: int, chosen: Sequence[Choice], missing: list[str]
 ) -> tuple[Query, int]:
-    """Store the needed cells without their padding. Return them, and how many blank rows there were."""
-    needed = needs.among([Column.parse(name, "TEXT") for name in names], _HINT)
-    cells = {name: query("sources/files/trimmed", cell=column(name)) for name in names}
-    kept_cells = [named(unless_among(cells[each.name], missing), each.name) for each in needed]
-    is_blank = all_of(sql("$cell IS NULL", cell=cell) for cell in cells.values())
+    """Store the needed cells of the columns c0, c1, ... without their padding. Return them, and the blank rows."""
+    cells = [query("sources/files/trimmed", cell=column(f"c{position}")) for position in range(width)]
+    kept_cells = [named(unless_among(cells[each.position], missing), each.name) for each in chosen]
+    is_blank = all_of(sql("$cell IS NULL", cell=cell) for cell in cells)
     stored = workspace.store(select("tidy", [*kept_cells, named(is_blank, "sqlmine_blank")], rows))
     (blank,) = workspace.fetch_row(inline("blank", "SELECT COUNT(*) FROM $t WHERE sqlmine_blank", t=stored))
     kept = inline("cells", "SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)

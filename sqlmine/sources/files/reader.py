@@ -2,41 +2,79 @@
 
 import glob
 import os
+from collections.abc import Collection
+from dataclasses import fields
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
-from sqlmine.engines.expressions import array
-from sqlmine.engines.queries import Relation, inline
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import Needs
-from sqlmine.sources.files.cells import typed_cells, typed_lists
-from sqlmine.sources.files.delimited import plain_copies, read_baskets, read_table
+from sqlmine.sources.files.cells import typed_cells
+from sqlmine.sources.files.delimited import first_of, plain_copies, read_table
 from sqlmine.sources.files.file import File
+from sqlmine.sources.files.parquet import is_hidden, is_parquet, parts_of, read_parquet
+from sqlmine.sources.files.ragged import read_baskets
+from sqlmine.sources.files.sheets import EXCEL
+from sqlmine.sources.files.transcoding import suffix_of
+from sqlmine.sources.needs import Needs, Rows
+
+_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
-def paths_of(file: File) -> list[Path]:
-    pattern = os.path.expanduser(file.path)  # noqa: PTH111
+def is_on_disk(pattern: str) -> bool:
+    return bool(_matches(pattern))
+
+
+def _matches(pattern: str | os.PathLike[str]) -> list[Path]:
+    pattern = os.path.expanduser(pattern)  # noqa: PTH111
     # os.path, unlike Path, takes a name that is too long or malformed for one that is absent.
     found = [pattern] if os.path.exists(pattern) else glob.glob(pattern, recursive=True)  # noqa: PTH110, PTH207
-    return sorted(Path(name) for name in found if not Path(name).is_dir())
+    return sorted(map(Path, found))
 
 
-def read_file(
-    workspace: Workspace, file: File, needs: Needs, *, ragged: bool
-) -> tuple[Relation, dict[str, int]]:
-    """The needed columns of a file, and how many of its rows were not data, by cause."""
-    paths = paths_of(file)
-    if not paths:
-        raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.")
-    if not ragged and paths[0].suffix.lower() in {".parquet", ".pq"}:
-        if file.missing or file.categorical:
-            raise SqlmineError("A Parquet file has its own types, so it takes no `missing` or `categorical`.")
-        names = array(glob.escape(str(path)) for path in paths)
-        rows = inline("read_parquet", "SELECT * FROM READ_PARQUET($names, union_by_name = TRUE)", names=names)
-        return needs.select(rows, workspace.describe(rows)), {}
+def _files(file: File) -> tuple[list[Path], Path]:
+    """The files, and the folder that the name or the glob starts from."""
+    named, found = Path(file.path).expanduser(), _matches(file.path)
+    root = Path(*takewhile(lambda part: found == [named] or not glob.has_magic(part), named.parts))
+    files = [path for path in found if not path.is_dir()]
+    parts = {part for path in found if path.is_dir() for part in parts_of(path)}
+    if found == [named] and files:
+        return files, root.parent
+    if all(map(is_parquet, visible := [path for path in files if not is_hidden(path.relative_to(root))])):
+        files = (
+            sorted({*visible, *(part for part in parts if not is_hidden(part.relative_to(root)))}) or files
+        )
+    if not files:
+        advice = " For a folder of other files than Parquet, pass a glob such as 'folder/*.csv'." * bool(
+            found
+        )
+        raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.{advice}")
+    return files, root
+
+
+def read_file(workspace: Workspace, file: File, needs: Needs) -> Rows:
+    paths, root = _files(file)
+    if is_parquet(paths[0]):
+        _refuse_options(file, "Parquet, which has its own names and types", _OPTIONS)
+        return read_parquet(workspace, paths, root, needs)
+    is_arff = suffix_of(paths[0]) == ".arff"
+    if is_arff:
+        unused = set(_OPTIONS) - {"encoding", "missing", "categorical"}
+        _refuse_options(file, "ARFF, which declares its own layout", unused)
+    elif paths[0].suffix.lower() in EXCEL:
+        _refuse_options(file, "a workbook", ["delimiter", "encoding"])
+    else:
+        _refuse_options(file, "text", ["sheet"])
+    is_ragged = needs.shape == "ragged" and not is_arff
+    if is_ragged and not needs.amounts:
+        _refuse_options(file, "baskets whose items stay as they are written", ["decimal", "date_format"])
     with plain_copies(paths, file) as copies:
-        if ragged:
-            baskets = read_baskets(workspace, copies)
-            return baskets if needs.keys else typed_lists(workspace, baskets), {}
-        cells, skipped = read_table(workspace, copies, needs)
-    return typed_cells(workspace, cells, needs, copies[0].options, copies[0].labels), skipped
+        rows, texts = (read_baskets if is_ragged else read_table)(workspace, copies, needs)
+        return typed_cells(workspace, rows, needs, copies[0], partial(first_of, texts))
+
+
+def _refuse_options(file: File, contents: str, unused: Collection[str]) -> None:
+    for option in _OPTIONS:
+        if option in unused and getattr(file, option) not in (None, [], ()):
+            raise SqlmineError(f"`{option}` does not apply: the file holds {contents}. Leave it out.")

@@ -1,11 +1,11 @@
-"""Excel and ARFF files, as the rows of text that a CSV export of them would hold."""
+"""A workbook, as the rows of text that a CSV export of it would hold."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlmine.errors import SqlmineError, listing, needs_extra, suggest
-from sqlmine.sources.values import to_text
+from sqlmine.sources.values import cell_text
 
 EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -14,6 +14,9 @@ class Sheet(NamedTuple):
     rows: Iterable[Sequence[str | None]]
     #: The columns that the file declares to hold labels, however they are spelt.
     labels: Sequence[str] = ()
+    #: A column of the rows' weights, which is read only if it is named; and whether any is not 1.
+    weight: str | None = None
+    is_weighted: bool = False
 
 
 def read_excel(path: Path, sheet: str | None) -> Sheet:
@@ -34,24 +37,4 @@ def read_excel(path: Path, sheet: str | None) -> Sheet:
         raise SqlmineError(
             f"{str(path)!r} has the sheets {listing([each.name for each in filled])}. Pass `sheet`."
         )
-    return Sheet([*map(_spelt, row)] for each in filled for row in each.iter_rows())
-
-
-def read_arff(text: Path, path: Path) -> Sheet:
-    """`text` is a UTF-8 copy of the file."""
-    with needs_extra("files"):
-        import arff
-
-    try:
-        with text.open(encoding="utf-8") as lines:
-            relation = arff.load(lines)
-    except (arff.ArffException, ValueError) as error:
-        raise SqlmineError(f"Cannot read {str(path)!r} as ARFF: {error}") from None
-    header = [name for name, _ in relation["attributes"]]
-    labels = [name for name, kind in relation["attributes"] if kind == "STRING" or isinstance(kind, list)]
-    return Sheet([header, *([*map(_spelt, row)] for row in relation["data"])], labels)
-
-
-def _spelt(cell: object) -> str | None:
-    """Both formats hold every number as a double."""
-    return to_text(int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell)
+    return Sheet([*map(cell_text, row)] for each in filled for row in each.iter_rows())

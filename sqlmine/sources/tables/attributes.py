@@ -5,27 +5,22 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from sqlmine.arguments import names
 from sqlmine.engines.expressions import cast, column, columns, named
-from sqlmine.engines.queries import Query, Table, inline, query, union_all
+from sqlmine.engines.queries import Query, Table, inline, query, sql, union_all
 from sqlmine.engines.types import Column, Kind, schema
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import find
+from sqlmine.errors import SqlmineError, counted, listing
+from sqlmine.sources.columns import find, names_among
+from sqlmine.sources.identifiers import KEY_NAME, SAVED_INDEX, SHORTEST_SERIAL, nameless_first
+from sqlmine.sources.strays import MANY, are_nearly_numbers
 from sqlmine.sources.tables.examples import Examples
 from sqlmine.sources.values import normalised
 
 MAX_LABELS = 10_000
 # Attributes are coded this many to a query, since planners slow down with each join.
 BATCH = 48
-# Fewer different whole numbers than this are no evidence of a serial, however evenly they run.
-_SHORTEST_SERIAL = 100
-_KEY_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|rn|row[\W_]?(id|num|number)?))$"
-    r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
-)
-# What pandas calls an index that it has saved, and what readers call a column with no name.
-_SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
-_NO_NAME = re.compile(r"column\d+|_c\d+|\.\.\.\d+")
+_NUMBER = "^ *[-+]?[$£€]?[0-9][0-9,.]*%? *$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +37,10 @@ class Attribute:
     fractions: int = 0
     #: The rank of its commonest value.
     commonest: int = 0
+    #: How many of its values are numbers or are spelt like them, how many examples have another, and one's rank.
+    numbers: int = 0
+    strays: int = 0
+    stray: int = 0
     #: Whether it is the only column with no name, and stands first, as the row names of pandas and R do.
     is_nameless: bool = False
 
@@ -69,7 +68,7 @@ class Attribute:
     def identifies_rows(self) -> bool:
         """Whether it looks like a key or free text, which would fit the examples and nothing else."""
         is_unique, is_varied = 8 <= self.size == self.known, self.size > max(20, self.known / 2)
-        if _SAVED_INDEX.fullmatch(self.name) or (
+        if SAVED_INDEX.fullmatch(self.name) or (
             self.is_nameless and (self.size == self.known or self.column.kind is Kind.INTEGER)
         ):
             return True
@@ -78,16 +77,14 @@ class Attribute:
         if not self.column.kind.is_number or self.fractions:
             return False
         # Chance numbers that fill a third of their range repeat a sixth of the time. A join may repeat a few.
-        is_serial = self.size >= max(_SHORTEST_SERIAL, (self.high - self.low + 1) / 3, 0.95 * self.known)
-        return is_serial or ((is_unique or is_varied) and bool(_KEY_NAME.search(self.name)))
+        is_serial = self.size >= max(SHORTEST_SERIAL, (self.high - self.low + 1) / 3, 0.95 * self.known)
+        return is_serial or ((is_unique or is_varied) and bool(KEY_NAME.search(self.name)))
 
 
 def profile(examples: Examples) -> list[Attribute]:
     """Rank the values of every attribute."""
     workspace, attributes = examples.workspace, []
-    nameless = [each.name for each in examples.source.columns if _NO_NAME.fullmatch(each.name)]
-    first, *others = examples.source.columns
-    row_names = first.name if others and nameless == [first.name] else None
+    row_names = nameless_first(examples.source.columns)
     for batch in batches(list(enumerate(examples.attributes))):
         slots = {_slot(each): each for _, each in batch}
         dictionary = workspace.store(
@@ -105,12 +102,13 @@ def _slot(of: Column) -> str:
 
 def _ranked(examples: Examples, index: int, of: Column, slots: dict[str, Column]) -> Query:
     value = column("value")
+    spelt_number = sql("CASE WHEN REGEXP_MATCHES($value, $number) THEN 0 END", value=value, number=_NUMBER)
     return query(
         "sources/tables/rank_values",
         examples=examples.rows,
         attribute=index,
         value=column(f"v{index}"),
-        number=cast(value if of.kind.is_number else None, "DOUBLE"),
+        number=cast(value if of.kind.is_number else spelt_number if of.kind is Kind.TEXT else None, "DOUBLE"),
         slots=[
             named(value if slot == _slot(of) else cast(None, other.type), slot)
             for slot, other in slots.items()
@@ -138,7 +136,28 @@ def without_identifiers(examples: Examples, attributes: list[Attribute]) -> tupl
         "values. Name it in `columns` to use it, or in `exclude` to do without this note."
         for each in left_out
     ]
-    return [each for each in attributes if each not in left_out], notes
+    return [each for each in attributes if each not in left_out], notes + _numbers_as_text(
+        examples, attributes
+    )
+
+
+def _numbers_as_text(examples: Examples, attributes: list[Attribute]) -> list[str]:
+    """One stray cell makes text of a whole column, wherever it was loaded. In a file, that is an error."""
+    said = names_among(examples.attributes, [*examples.roles.categorical, *names(examples.roles.key)])
+    suspects = [
+        each
+        for each in (attributes if examples.source.has_own_types else [])
+        if each.name not in said
+        and each.numbers > MANY
+        and are_nearly_numbers(each.numbers, each.known, each.strays)
+    ]
+    strays = look_up(examples.workspace, [(each, each.stray) for each in suspects])
+    return [
+        f"The column {each.name!r} is text, though it holds numbers in all but {counted(each.strays, 'row')}, such as "
+        f"one with {strays[each.index, each.stray]!r}. Convert it to get thresholds, or pass "
+        f"`categorical={each.name!r}` if they are labels."
+        for each in suspects
+    ]
 
 
 def usable_attributes(examples: Examples) -> tuple[list[Attribute], list[str]]:

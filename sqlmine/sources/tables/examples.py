@@ -16,7 +16,6 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.progress import log
 from sqlmine.sources.columns import (
-    Needs,
     as_double,
     comparable,
     is_missing,
@@ -25,6 +24,7 @@ from sqlmine.sources.columns import (
     plain_value,
 )
 from sqlmine.sources.conforming import Known, read_as
+from sqlmine.sources.needs import Needs
 from sqlmine.sources.source import Reading, Source, open_source
 from sqlmine.sources.tables.keywords import ClassWeights, LearnerCall, TableCall, WeightedCall
 from sqlmine.sources.values import normalised, to_text
@@ -64,7 +64,13 @@ class Roles:
     def needs(self) -> Needs:
         labels = names(self.target) + names(self.key)
         return Needs(
-            [], labels, self.columns, self.exclude, names(self.weight), self.categorical, wants_numbers=True
+            [],
+            labels,
+            self.columns,
+            self.exclude,
+            amounts=names(self.weight),
+            categorical=self.categorical,
+            wants_numbers=True,
         )
 
 
@@ -96,8 +102,8 @@ class Examples:
 
     @property
     def origins(self) -> dict[str, Column]:
-        """The source's own column, for each attribute that was made text."""
-        own = {each.name: plain_column(each) for each in self.source.columns}
+        """The source's own column, for each attribute that was made text, or a number of days."""
+        own = {each.name: each if each.is_duration else plain_column(each) for each in self.source.columns}
         return {each.name: own[each.name] for each in self.attributes if each.kind is not own[each.name].kind}
 
     @property
@@ -149,12 +155,10 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
     }
     target = plain_column(target) if target else Column.parse("", "INT")
     codes = names_among(opened.columns, roles.categorical)
-    plain = [
-        Column.parse(each.name, "TEXT") if each.name in codes else plain_column(each) for each in attributes
-    ]
-    # A code becomes the label that new data will be read as.
+    plain = [_as_learnt(each, is_code=each.name in codes) for each in attributes]
+    # A code or a duration becomes what new data will be read as.
     cells = [
-        read_as(Known(learnt), own) if own.name in codes else plain_value(own)
+        read_as(Known(learnt), own) if own.name in codes or own.is_duration else plain_value(own)
         for own, learnt in zip(attributes, plain, strict=True)
     ]
     stored = [f"v{position}" for position in range(len(attributes))]
@@ -188,9 +192,35 @@ def read_examples(workspace: Workspace, source: object, roles: Roles) -> Example
             "Every row weighs nothing. Check `weight` and `class_weights`; weights count in millionths."
         )
     evidence = [1 / (UNIT * (factors.get(label) or 1)) for label in range(len(values))]
+    durations = [own.name for own in attributes if own.is_duration and own.name not in codes]
+    reading = reading.with_notes(
+        *_signs_of_a_misreading(opened, roles, len(values), sum(sizes)),
+        *[f"The durations in {listing(durations)} are counted in days."] * bool(durations),
+    )
     return Examples(
         workspace, roles, opened, rows, plain, target, values, list(sizes), list(sums), evidence, reading
     )
+
+
+def _as_learnt(of: Column, *, is_code: bool) -> Column:
+    return (
+        Column.parse(of.name, "TEXT" if is_code else "DOUBLE")
+        if is_code or of.is_duration
+        else plain_column(of)
+    )
+
+
+def _signs_of_a_misreading(source: Source, roles: Roles, classes: int, rows: int) -> list[str]:
+    if roles.target and len(source.columns) == 1 and roles.columns is None and not roles.exclude:
+        return [
+            f"The source has one column, {source.columns[0].name!r}. If a file was misread, pass `delimiter`."
+        ]
+    if roles.target and (classes == rows > 2 or classes > max(_MOST_FRACTIONAL_CLASSES, rows / 2)):
+        return [
+            f"The target {roles.target!r} has {classes:,} classes in {rows:,} rows, so it names the rows and no rule "
+            "can predict it. Check that `target` is the right column, and that a file was split at its `delimiter`."
+        ]
+    return []
 
 
 def weigh_classes(workspace: Workspace, rows: Relation, weight: str = "weight") -> Counter[int]:
@@ -225,7 +255,10 @@ def _check_classes(target: Column, values: list[Any]) -> None:
                 "Turn it into classes with `discretize`, or cast it to text if they are codes."
             )
     if len(values) > MAX_CLASSES:
-        raise SqlmineError(f"The target {target.name!r} has more than the limit of {MAX_CLASSES:,} classes.")
+        raise SqlmineError(
+            f"The target {target.name!r} has more than the limit of {MAX_CLASSES:,} classes. "
+            "Check that `target` is the right column, and that a file was split at its `delimiter`."
+        )
 
 
 def _factors(asked: ClassWeights, classes: list[Any], weights: list[int]) -> dict[int, float]:

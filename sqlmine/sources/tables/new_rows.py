@@ -8,10 +8,10 @@ from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.queries import Sql, inline, select, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
-from sqlmine.sources.columns import Needs
 from sqlmine.sources.conforming import Known, is_comparable, needs_a_look_up, read_as
-from sqlmine.sources.files.cells import MISSING
+from sqlmine.sources.needs import Needs
 from sqlmine.sources.source import Source, open_source
+from sqlmine.sources.strays import MISSING
 
 
 class NewRows(NamedTuple):

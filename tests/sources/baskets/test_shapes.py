@@ -102,7 +102,7 @@ def test_a_collation_merges_no_items(duck):
         (frame(BASKETS), {"shape": "one-hot"}, "'item' holds neither"),
         (frame(BASKETS), {**LONG, "exclude": "x"}, "one kind or the other"),
         (frame(BASKETS), {"shape": "tall"}, "must be one of"),
-        (pd.DataFrame({"a": [0, 1], "b": [1, 1]}), {"columns": ["a", "b"]}, "shape='one-hot'"),
+        (pd.DataFrame({"a": [0, 2], "b": [1, 1]}), {"columns": ["a", "b"]}, "shape='one-hot'"),
         (
             pd.DataFrame({"k": 1, "a": ["x=y", "x"], "b": ["z", "y=z"]}),
             {"basket": "k", "item": ["a", "b"]},

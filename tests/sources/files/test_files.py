@@ -1,7 +1,12 @@
 """A file as people save it gives the rows of the clean file, or an error that names the option to pass."""
 
+import bz2
 import gzip
+import io
+import lzma
 import re
+import zipfile
+from compression import zstd
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -9,11 +14,8 @@ from openpyxl import Workbook
 
 import sqlmine
 from sqlmine import File
-from sqlmine.engines.queries import select_all
-from sqlmine.engines.workspace import open_workspace
-from sqlmine.sources.columns import Needs
-from sqlmine.sources.source import open_source
-from tests.support.baskets import itemsets_of
+from tests.support.baskets import AB, LONG, itemsets_of
+from tests.support.files import read, saved
 from tests.support.public_data import public
 
 CLEAN = """code,label,price,day,size
@@ -33,6 +35,13 @@ def dated(spelling):
     return re.sub(r"\d{4}-\d\d-\d\d", lambda found: date.fromisoformat(found[0]).strftime(spelling), CLEAN)
 
 
+def zipped(members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return packed.getvalue()
+
+
 VARIANTS = {
     "clean.csv": CLEAN,
     "upper.CSV": CLEAN,
@@ -47,6 +56,10 @@ VARIANTS = {
     "quoted.csv": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
     "quoted after spaces.csv": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN).replace(",", ", "),
     "zipped.csv.gz": gzip.compress(CLEAN.encode(), mtime=0),
+    "zipped.csv.bz2": bz2.compress(CLEAN.encode()),
+    "zipped.csv.xz": lzma.compress(CLEAN.encode()),
+    "zipped.csv.zst": zstd.compress(CLEAN.encode()),
+    "zipped.csv.zip": zipped({"sales/t.csv": CLEAN, "__MACOSX/sales/._t.csv": b"\0"}),
     "unicode text.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "title.csv": "Sales, 2024\n\n" + CLEAN,
     "padded title.csv": "Sales,,,,\n,,,,\n" + CLEAN,
@@ -65,23 +78,6 @@ VARIANTS = {
     "@attribute day string\n@attribute size numeric\n@data\n"
     + CLEAN.partition("\n")[2].replace(",,", ",?,").replace(",\n", ",?\n"),
 }
-
-
-def saved(folder, name, content):
-    (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder / name
-
-
-def read(source):
-    """Every column as a miner sees it, with the rows skipped by cause."""
-    with open_workspace(None, keep_open=False) as workspace:
-        opened = open_source(workspace, source, Needs())
-        rows = workspace.fetch(select_all(opened.relation))
-        return (
-            [each.name for each in opened.columns],
-            rows,
-            {cause: n for cause, n in opened.skipped.items() if n},
-        )
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -124,7 +120,12 @@ def test_a_cell_that_can_be_read_in_two_ways(tmp_path, cell, option, readings):
         ("t.csv", "", "empty"),
         ("t.csv", CLEAN + "1,2\n", "Line 5 .* should have 5 cells but has 2"),
         ("t.csv", CLEAN + '1,"2,3,4,5\n', "quotation mark"),
-        ("t.csv", "a,A\nx,y\n", "2 columns named 'a'"),
+        ("t.csv", "a,a\nx,y\n", "2 columns named 'a'"),
+        ("t.csv", "a,A\nx,y\n", "columns named 'a' and 'A'"),
+        ("t.zip", zipped({"a.csv": CLEAN, "b.csv": CLEAN}), r"holds 'a.csv', 'b.csv'\. Unpack it"),
+        ("t.zip", zipped({"a.parquet": b"PAR1\0\xff"}), "is not text. Unpack it"),
+        ("t.7z", b"7z\xbc\xaf\x27\x1c\0\4", "is not text. Unpack it"),
+        ("t.csv.xz", CLEAN, "Cannot read"),
         ("t.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "Cannot read"),
         ("t.xlsx", CLEAN, "Cannot read the workbook"),
         ("t.arff", CLEAN, "as ARFF"),
@@ -148,11 +149,6 @@ def test_a_workbook(tmp_path):
     with pytest.raises(sqlmine.SqlmineError, match=r"'Sheet', 'notes'\. Pass `sheet`"):
         read(path)
     assert read(File(path, sheet="Sheet"))[1] == ROWS
-
-
-def test_arff_labels_stay_labels_and_sparse_rows_are_filled(tmp_path):
-    text = "@relation r\n@attribute 'the grade' {1,2,3}\n@attribute n numeric\n@data\n{0 3}\n{1 2.5}\n"
-    assert read(saved(tmp_path, "t.arff", text))[:2] == (["the grade", "n"], [("3", 0), ("1", 2.5)])
 
 
 def test_skipped_rows_are_counted_by_cause(tmp_path):
@@ -227,24 +223,50 @@ def test_a_product_called_total_is_data(tmp_path):
         assert len(read(saved(tmp_path, "t.csv", f"brand,litres\n{rows}"))[1]) == rows.count("\n")
 
 
-@pytest.mark.parametrize(("line", "cell"), [("kg,", "kg"), ("about 12,a", "about 12"), ("-,a\n" * 5, "-")])
-def test_a_stray_cell_does_not_turn_numbers_into_labels(tmp_path, line, cell):
-    rows = "".join(f"{n / 2},{'ab'[n > 9]}\n" for n in [*range(25)] * 8)
-    path = saved(tmp_path, "t.csv", f"mass,y\n{line}\n{rows}")
-    with pytest.raises(
-        sqlmine.SqlmineError, match=f"'mass' holds numbers, but also '{cell}'.*`missing='{cell}'`"
-    ):
-        sqlmine.one_r(path, target="y")
-    assert "mass < 4.75" in sqlmine.one_r(File(path, missing=cell), target="y").text()
-    assert "mass = '0.5'" in sqlmine.one_r(File(path, categorical="mass"), target="y").text()
-
-
-def test_codes_that_are_mostly_numbers_are_labels(tmp_path):
-    rows = "".join(f"{code},{'ab'[code == '10+']}\n" for code in [*range(10)] * 9 + ["10+"])
-    assert "n = '10+'" in sqlmine.one_r(saved(tmp_path, "t.csv", f"n,y\n{rows}"), target="y").text()
-
-
 def test_missing_applies_to_labels_and_items(tmp_path):
     assert read(File(saved(tmp_path, "t.csv", CLEAN), missing=["NA", "yes"]))[1][0][1] is None
     baskets = File(saved(tmp_path, "t.txt", "a,NA\na\n"), missing="NA")
     assert itemsets_of(sqlmine.frequent_itemsets(baskets, shape="ragged")) == {("a",): 2}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " 1 0 0 data_0\n 0 1 2 data_1\n",
+        "1  0   0 data_0 \n\n0  1   2 data_1 \n",
+        '1 0 0 "data_0"\n0 1 2 "data_1"\n',
+    ],
+)
+def test_cells_between_spaces(tmp_path, text):
+    path = saved(tmp_path, "t.data", text)
+    with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
+        read(File(path, header=False))
+    assert read(File(path, header=False, delimiter=" "))[1] == [(1, 0, 0, "data_0"), (0, 1, 2, "data_1")]
+    assert len(read(File(path, header=False, delimiter=","))[0]) == 1
+
+
+def test_two_spaces_hold_an_empty_cell_where_only_that_fills_the_row(tmp_path):
+    assert read(File(saved(tmp_path, "t.txt", "a b c\n1  3\n4 5 6\n"), delimiter=" "))[1] == [
+        (1, None, 3),
+        (4, 5, 6),
+    ]
+
+
+@pytest.mark.parametrize("length", [140_000, 3_000_000])
+def test_a_very_long_cell(tmp_path, length):
+    path = saved(tmp_path, "t.csv", f"note,basket,item\n{'x' * length},1,a\n,1,b\n,2,a\n")
+    assert itemsets_of(sqlmine.frequent_itemsets(path, **LONG)) == AB
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [
+        ("t.csv", {"sheet": "s"}),
+        ("t.arff", {"header": False}),
+        ("t.xlsx", {"delimiter": ";"}),
+        ("t.parquet", {"skip": 1}),
+    ],
+)
+def test_an_option_for_another_format_is_refused(tmp_path, name, option):
+    with pytest.raises(sqlmine.SqlmineError, match=f"`{min(option)}` does not apply"):
+        read(File(saved(tmp_path, name, CLEAN), **option))

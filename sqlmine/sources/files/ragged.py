@@ -1,0 +1,139 @@
+"""Delimited text with one basket a line, and any number of cells in it."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from sqlmine import arguments
+from sqlmine.engines.expressions import array, named
+from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, union_all
+from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError, listing
+from sqlmine.sources.columns import find
+from sqlmine.sources.files.delimited import LONGEST_LINE, Text, rows_of
+from sqlmine.sources.files.layout import HINT, Layout, unless_among
+from sqlmine.sources.files.transcoding import Copy
+from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
+from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
+
+_DELIMITERS = ",;\t|"
+_HEAD_LINES = 10_000
+
+
+def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
+    """The columns that have a role, and a list of each line's other cells, even those beyond the header's last."""
+    texts = [_laid_out(copy, needs) for copy in copies]
+    baskets = union_all([_baskets(text, needs) for text in texts])
+    notes = [left_out_as_row_names(name) for name in _row_names(texts[0].layout.names, needs)]
+    return Rows(select_all(workspace.store(baskets)), notes=notes), texts
+
+
+def _laid_out(copy: Copy, needs: Needs) -> Text:
+    """To name a column is to say that the file has a header."""
+    file, skip = copy.options, copy.options.skip or 0
+    with copy.path.open(encoding="utf-8") as text:
+        head = "".join(islice(text, skip, skip + _HEAD_LINES))
+    hint = re.match(r"sep=(.)\n", head)  # Excel's way to name the delimiter
+    delimiter, skip = file.delimiter or (hint[1] if hint else _delimiter(head)), skip + bool(hint)
+    with rows_of(copy.path, delimiter) as reader:
+        rows = [[cell.strip() for cell in row] for row in islice(reader, skip, skip + _HEAD_LINES)]
+    first = next((position for position, row in enumerate(rows) if any(row)), 0)
+    is_named = bool(needs.with_a_role or needs.exclude or needs.values)
+    if file.header is None and not is_named:
+        _check_is_a_basket(rows[first:])
+    has_header = bool(rows) and (is_named if file.header is None else file.header)
+    header = rows[first] if has_header else [""] * max(map(len, rows), default=0)
+    names = [name or f"column{position + 1}" for position, name in enumerate(header)]
+    return Text(copy, delimiter, Layout(names, skip + (first + 1) * has_header, 0))
+
+
+def _delimiter(head: str) -> str:
+    """A sniffer looks for rows of equal width, which baskets do not have."""
+    marks = Counter(re.sub(r'"[^"]*"', "", head))
+    found = [mark for mark in _DELIMITERS if marks[mark]] or [mark for mark in " " if marks[mark]]
+    if len(found) > 1 or (found == [" "] and not re.fullmatch(r"[\d\s]*", head)):
+        raise SqlmineError(f"It is unclear whether {listing(found)} separates the items. Pass `delimiter`.")
+    return found[0] if found else ","
+
+
+def _check_is_a_basket(rows: list[list[str]]) -> None:
+    """A header numbers its slots, such as Item 1 and Item 2, and no basket below it has items like those."""
+    slots = [re.sub(r"\d+", "#", cell) for cell in rows[0][-2:]] if rows[1:] else []
+    if len(slots) == 2 and slots[0] == slots[1] and "#" in slots[0]:
+        below = {cell for row in rows[1:] for cell in row[len(rows[0]) > 2 :]}
+        if slots[0] not in {re.sub(r"\d+", "#", cell) for cell in below}:
+            raise SqlmineError(
+                f"The file's first line ends with {rows[0][-1]!r}, which looks like a column's name and not an item. "
+                "Pass `header=True`, and `exclude` for any column that holds no items; or else `header=False`."
+            )
+
+
+def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
+    columns = untyped(names)
+    claimed = {find(columns, name, HINT).name for name in (*needs.with_a_role, *needs.exclude)}
+    return [name for name in saved_row_names(columns) if name not in claimed and not needs.values]
+
+
+def _baskets(text: Text, needs: Needs) -> Query:
+    names, file = text.layout.names, text.copy.options
+
+    def places(wanted: Sequence[str]) -> dict[str, int]:
+        found = [find(untyped(names), name, HINT).name for name in wanted]
+        return {name: names.index(name) + 1 for name in found}
+
+    carried = places(needs.with_a_role)
+    taken = [*carried.values(), *places([*needs.exclude, *_row_names(names, needs)]).values()]
+    if needs.values:
+        slots = [place for place in places(needs.values).values() if place not in taken]
+        items = array(sql("LIST_EXTRACT(cells, $place)", place=place) for place in slots)
+    else:
+        items = (
+            sql("LIST_FILTER(cells, lambda x, i: i NOT IN ($taken))", taken=taken) if taken else sql("cells")
+        )
+    outputs = [
+        named(sql("LIST_EXTRACT(cells, $place)", place=place), name) for name, place in carried.items()
+    ]
+    item = unless_among(sql("NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')"), arguments.names(file.missing))
+    return select("baskets", [*outputs, named(items, LISTED)], _lines(text, item))
+
+
+def _lines(text: Text, item: Sql) -> Query:
+    """DuckDB splits lines fast, but reads quotes only in rows of equal width. So Python turns those into JSON."""
+    path, skip = text.copy.path, text.layout.start
+    cells = sql("STRING_SPLIT(line, $delimiter)", delimiter=text.delimiter)
+    if text.delimiter == " ":
+        cells = sql("LIST_FILTER($cells, lambda x: x <> '')", cells=cells)
+    if _has_quotes(path):
+        path, cells = _as_json(text), sql("""FROM_JSON(line, '["TEXT"]')""")
+    form = {"skip": skip, "longest": LONGEST_LINE, "cells": cells, "item": item}
+    return query("sources/files/read_lines", path=str(path), **form)
+
+
+def _has_quotes(path: Path) -> bool:
+    with path.open("rb") as file:
+        return any(b'"' in part for part in iter(lambda: file.read(1 << 22), b""))
+
+
+def _as_json(text: Text) -> Path:
+    path, delimiter = text.copy.path.with_suffix(".json"), text.delimiter
+    mark, spaces = re.escape(delimiter), " \t".replace(delimiter, "")
+    padded = re.compile(rf'(^|{mark})[{spaces}]*+("(?:[^"]|"")*+")[{spaces}]*(?={mark}|$)')
+    with text.copy.path.open(encoding="utf-8", newline="") as lines, path.open("w", encoding="utf-8") as out:
+        unpadded = (padded.sub(r"\1\2", line) if '" ' in line or "\t" in line else line for line in lines)
+        skipped = text.copy.options.skip or 0
+        out.writelines("[]\n" for _ in islice(unpadded, skipped))
+        rows, start = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True), 0
+        try:
+            for row in rows:
+                out.write(f"{json.dumps(row) if row else ''}\n")
+                start = rows.line_num
+        except csv.Error:
+            line = skipped + start + 1
+            raise SqlmineError(
+                f"Line {line} of the file has a quotation mark that does not end its cell."
+            ) from None
+    return path

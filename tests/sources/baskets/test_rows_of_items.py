@@ -1,0 +1,190 @@
+"""Baskets packed in a cell, spread over slots, or written as flags; and the signs of a misreading."""
+
+import csv
+import re
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sqlmine
+from sqlmine import File
+from tests.support.baskets import AB, LONG, brute_itemsets, frame, itemsets_of
+from tests.support.command import command
+from tests.support.files import saved
+
+RAGGED, ONE_HOT = {"shape": "ragged"}, {"shape": "one-hot"}
+
+
+def mine(source, **options):
+    with sqlmine.frequent_itemsets(source, min_count=1, **options) as result:
+        return itemsets_of(result), result.run
+
+
+@pytest.mark.parametrize("split", [",", "|", ".", " ", "\\E", " and "])
+def test_split(every_db, split):
+    rows = [(1, f" a{split}\tb {split}{split}a"), (2, "a"), (3, split), (4, None)]
+    source = every_db.create("t", {"basket": "INT", "item": "TEXT"}, rows)
+    found, run = mine(source, con=every_db.con, split=split, **LONG)
+    assert (found, run.rows_skipped, run.summary["baskets"]) == (AB, {"no item": 2}, 2)
+
+
+def test_split_with_groups_sums_and_new_baskets(db):
+    rows = pd.DataFrame({"products": ["a,b", "a", None], "shop": "x", "paid": [3, 4, 5]})
+    rules = sqlmine.association_rules(
+        rows, con=db.con, into="r", item="products", split=",", by="shop", sums="paid"
+    )
+    assert list(rules.rules.paid_of_baskets) == [3, 3]
+    assert list(rules.recommend(rows.assign(products="b, c").head(1), into="o").df().recommendation) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [('id,products\n0,"a,b"\n1,a\n', {"basket": "id", "item": "products"}), ('"a,b"\na\n', RAGGED)],
+)
+def test_packed_baskets_point_at_split(tmp_path, text, options):
+    path = saved(tmp_path, "t.csv", text)
+    for function in (sqlmine.frequent_itemsets, sqlmine.association_rules):
+        (note,) = function(path, **options).run.notes
+        assert note.startswith("Every basket has one item. If 'a,b' is several items, pass `split=','`")
+    found, run = mine(path, split=",", **options)
+    assert (found, run.notes) == (AB, [])
+
+
+def test_split_keeps_items_as_written(tmp_path):
+    assert mine(saved(tmp_path, "t.csv", "k,i\n1,7\n2,7\n"), item="i", split=";")[0] == {("7",): 2}
+    assert mine(["07;7"], split=";")[0] == brute_itemsets([["07", "7"]], 1)
+
+
+def test_the_command_splits(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path, "t.csv", "id,products\n0,a;b\n1,a\n")
+    assert "--split ';'" in command("rules t.csv --basket id --item products").stderr
+    assert "{b} => {a}" in command("rules t.csv --item products --split ;").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("n,Item 1,Item 2\n2,a,b\n1,a,\n", {"exclude": "n"}),
+        ("n,Item 1,Item 2\n2,a,b\n1,a\n", {"columns": ["item 1", "Item 2"]}),
+        ("\nid,items\n1,a,b\n2,a\n", {"exclude": "ID"}),
+        ('id,items\n1,"a"\n1,b\n2,a\n', {"basket": "id"}),
+        ("shop,paid,items\nx,$5,a,b\nx,$6,a\n", {"by": "shop", "sums": "paid"}),
+    ],
+)
+def test_slots_under_a_header(db, tmp_path, text, options):
+    assert mine(saved(tmp_path, "t.csv", text), con=db.con, **RAGGED, **options)[0] == AB
+
+
+def test_slots_without_a_header(tmp_path):
+    path = saved(tmp_path, "t.csv", "T1,a,b\nT2,a\n")
+    assert mine(File(path, header=False), exclude="column1", **RAGGED)[0] == AB
+    with pytest.raises(sqlmine.SqlmineError, match="no column 'id'.*`header`"):
+        mine(path, exclude="id", **RAGGED)
+
+
+@pytest.mark.parametrize("text", ["Item 1,Item 2\na,b\na,\n", "0,1\na,b\na,\n", ",0,1\n0,a,b\n1,a,\n"])
+def test_a_header_of_slots_is_not_taken_for_a_basket(tmp_path, text):
+    path = saved(tmp_path, "t.csv", text)
+    with pytest.raises(sqlmine.SqlmineError, match="`header=True`"):
+        mine(path, **RAGGED)
+    assert mine(File(path, header=True), **RAGGED)[0] == AB
+
+
+def test_numbered_items_are_no_header(tmp_path):
+    assert mine(saved(tmp_path, "t.csv", "I1,I2\nI3\n"), **RAGGED)[1].summary["baskets"] == 2
+
+
+def test_slots_in_a_table_or_a_frame(every_db):
+    rows = [(2, "a", " b"), (1, "a", ""), (0, None, None)]
+    source = every_db.create("t", {"n": "INT", "item_1": "TEXT", "item_2": "TEXT"}, rows)
+    found, run = mine(source, con=every_db.con, exclude="n", **RAGGED)
+    assert (found, run.rows_skipped) == (AB, {"no item": 1})
+    assert mine(pd.DataFrame([[7, 8], [7]]), con=every_db.con, **RAGGED)[0] == brute_itemsets(["78", "7"], 1)
+
+
+@given(
+    st.lists(st.lists(st.text('ab,"\n ', max_size=4).map("<{}>".format), min_size=1, max_size=3), min_size=1)
+)
+def test_any_quoted_items_in_a_ragged_file(tmp_path, baskets):
+    with (tmp_path / "t.csv").open("w", newline="") as out:
+        csv.writer(out).writerows(baskets)
+    assert mine(File(tmp_path / "t.csv", delimiter=","), **RAGGED)[0] == brute_itemsets(baskets, 1)
+
+
+def test_quotes_in_a_ragged_file(tmp_path):
+    path = saved(tmp_path, "t.csv", '"two\nlines", "c" , 12" pizza\n')
+    assert mine(path, **RAGGED)[0] == brute_itemsets([["two\nlines", "c", '12" pizza']], 1)
+    with pytest.raises(sqlmine.SqlmineError, match="Line 2 .* quotation mark"):
+        mine(saved(tmp_path, "t.csv", 'a,b\n"a,b\na\n"c",d\n'), **RAGGED)
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Yes", "No"), ("y", "N"), ("T", "F"), ("x", ""), ("1", "?")])
+def test_flags_as_words(db, yes, no):
+    source = db.create("t", {"a": "TEXT", "b": "TEXT", "n": "INT"}, [(yes, yes, 5), (yes, no, 5)])
+    assert mine(source, con=db.con, exclude="n", **ONE_HOT)[0] == AB
+    found, run = mine(source, con=db.con, exclude="n")
+    assert (found, "pass `shape='wide'`" in run.notes[0]) == (AB, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (",a,b\n0,1,1\n1,1,0\n2,0,0\n", "column1"),
+        (",a,b\nx,True,True\ny,True,False\n", "column1"),
+        ("a,b,TID\nYes,Yes,T1\nYes,No,T2\n", "TID"),
+        ("n,a,b\n1,1,1\n2,1,0\n" + "".join(f"{n},0,0\n" for n in range(3, 9)), "n"),
+    ],
+)
+@pytest.mark.parametrize("options", [ONE_HOT, {}])
+def test_a_row_number_beside_flags(db, tmp_path, text, name, options):
+    found, run = mine(saved(tmp_path, "t.csv", text), con=db.con, **options)
+    assert (found, [note.partition(",")[0] for note in run.notes]) == (AB, [f"Left out {name!r}"])
+
+
+def test_quantities_and_named_columns_are_no_row_numbers(every_db):
+    rows = pd.DataFrame({"a": [1, 2, 0], "key": [1, 0, 0], "empty": None})
+    assert mine(rows, con=every_db.con, **ONE_HOT)[0] == brute_itemsets([["a", "key"], ["a"]], 1)
+    assert mine(pd.DataFrame({"id": [1, 2], "b": 0}), columns=["id", "b"], **ONE_HOT)[0] == {("id",): 2}
+
+
+def test_names_in_a_file_that_differ_in_case(tmp_path):
+    rules = sqlmine.association_rules(path := saved(tmp_path, "t.csv", "Milk,milk\n1,1\n1,0\n"), **ONE_HOT)
+    assert itemsets_of(rules) == {("Milk",): 2, ("milk",): 1, ("Milk", "milk"): 1}
+    assert list(rules.recommend(path).df().recommendation) == ["milk"]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (frame("ab"), {"split": ",", "shape": "wide"}, "`split` is for one `item`"),
+        (frame("ab"), {"split": ",", "basket": "basket", "item": ["item", "basket"]}, "`split` is for one"),
+        (frame("ab"), {"split": ","}, "`split` needs `item`"),
+        (frame("ab"), {"split": "", **LONG}, "`split` must be"),
+        (frame("ab"), {"split": ",", "shape": "long", **LONG}, "Leave out `shape='long'`"),
+        ([["a"]], {"split": ","}, "holds lists already"),
+        (["['a', 'b']"], {"split": ","}, "a list as a program prints it"),
+        (["{a,b}"], {"split": ","}, "a list as a program prints it"),
+        (pd.DataFrame({"a": ["yes", "maybe", "no"]}), ONE_HOT, "'a' holds neither .* such as 'maybe'"),
+    ],
+)
+def test_an_argument_that_does_not_apply_is_refused(source, options, message):
+    with pytest.raises(sqlmine.SqlmineError, match=re.compile(message)):
+        mine(source, **options)
+
+
+def test_signs_of_a_misreading(every_db):
+    rows = pd.DataFrame({"basket": [1, 2, 3], "item": [7, 7, 8]})
+    (note,) = sqlmine.association_rules(rows, con=every_db.con, into="r", **LONG).run.notes
+    assert re.match("Every basket has one item.*`split`.*check that `basket`", note)
+    (note,) = sqlmine.association_rules(rows[["item"]], shape="wide").run.notes
+    assert re.match("The baskets have one column.*`delimiter`", note)
+
+
+@pytest.mark.parametrize("name", ["one_r", "ripper", "reducts", "approximations"])
+def test_signs_of_a_misread_table(name):
+    rows, function = pd.DataFrame({"x": [1, 2] * 3, "y": [*"abcdef"]}), getattr(sqlmine, name)
+    assert "has 6 classes in 6 rows" in function(rows, target="y").run.notes[0]
+    assert "has one column" in function(rows[["y"]], target="y").run.notes[0]
