@@ -1,5 +1,6 @@
 """Frequent itemsets inside PostgreSQL and Spark, beside what one would otherwise do there."""
 
+from contextlib import contextmanager
 from fractions import Fraction
 from math import ceil
 
@@ -66,7 +67,8 @@ def export_to_pyfim(con, least, max_length):
             stream.write_row((sorted(items), count))
 
 
-def on_postgres(job, path):
+@contextmanager
+def loaded_postgres(path):
     import psycopg
 
     with (
@@ -78,6 +80,11 @@ def on_postgres(job, path):
         with con.cursor().copy("COPY lines FROM STDIN (FORMAT csv)") as stream:
             stream.write(path.with_suffix(".parquet.csv").read_bytes())
         con.execute("VACUUM ANALYZE lines")
+        yield url, con
+
+
+def on_postgres(job, path):
+    with loaded_postgres(path) as (_, con):
         least = ceil(
             con.execute("SELECT COUNT(DISTINCT basket) FROM lines").fetchone()[0] * Fraction(job.support)
         )

@@ -145,7 +145,12 @@ class Call(Keywords):
 
     source: object = field(
         kw_only=False,
-        metadata={About: About("private", "A table's name, a SELECT, a file's path or a DataFrame.")},
+        metadata={
+            About: About(
+                "private",
+                "A table's name, a SELECT, a file's path, a DataFrame, an Arrow stream or a list of baskets.",
+            )
+        },
     )
     con: object = private("The database to work in. Left out: a private DuckDB in memory.")
     into: str | None = text(None, "The prefix of the result tables. Left out: they are temporary.", "NAME")

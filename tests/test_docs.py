@@ -12,7 +12,7 @@ import pytest
 
 import sqlmine
 from sqlmine.cli import main
-from tests.support.baskets import LONG, frame
+from tests.support.baskets import LONG, frame, lines
 from tests.support.command import command
 from tests.support.public_data import ROOT
 from tests.support.tables import PATIENTS
@@ -34,11 +34,15 @@ def shop(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if SNIPPET.search(text)])
-def test_the_snippets_run(shop, tmp_path, monkeypatch, page):
+def test_the_snippets_run(shop, tmp_path, monkeypatch, request, page):
     """But for those that install or benchmark: see test_installation.py."""
     monkeypatch.chdir(shutil.copytree(shop, tmp_path / "shop"))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {}
+    if "dbapi.connect(url)" in PAGES[page]:
+        replica = request.getfixturevalue("postgres")
+        replica.create("order_lines", {"order_id": "INT", "sku": "TEXT"}, lines(["ab", "a"]))
+        names["url"] = replica.url
     for language, code in SNIPPET.findall(PAGES[page]):
         if language == "python":
             exec(code, names)
@@ -52,7 +56,7 @@ def test_the_snippets_run(shop, tmp_path, monkeypatch, page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", PAGES[page])
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", PAGES[page])
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
     assert page == "README.md" or f"({page})" in PAGES["README.md"]
 
@@ -67,17 +71,17 @@ def test_a_command_is_documented_and_has_its_functions_keywords(name):
 
 
 def test_every_result_column_is_documented():
-    lines, stay = frame(["ab"] * 2).assign(revenue=1), {"target": "stay"}
+    orders, stay = frame(["ab"] * 2).assign(revenue=1), {"target": "stay"}
     rules = sqlmine.sweep(
-        lines, **LONG, trace=True, p_values=True, sums="revenue", hierarchy="SELECT 'a', 'k'"
+        orders, **LONG, trace=True, p_values=True, sums="revenue", hierarchy="SELECT 'a', 'k'"
     )
     model = sqlmine.c45_rules(PATIENTS, **stay)
     results = [
         rules,
-        rules.evaluate(lines),
+        rules.evaluate(orders),
         model,
         model.evaluate(PATIENTS),
-        sqlmine.discretize(lines),
+        sqlmine.discretize(orders),
         sqlmine.approximations(PATIENTS, **stay, columns=[]),
         sqlmine.reducts(PATIENTS, **stay, trace=True),
         sqlmine.rough_rules(PATIENTS, **stay, method="all", key="age"),
@@ -87,5 +91,5 @@ def test_every_result_column_is_documented():
         for key in result.tables:
             documented = re.findall(r"`(\w+)`", "".join(re.findall(rf"(?m)^\| `_{key}` .*", page)))
             assert {each.name.removeprefix("old_") for each in result.describe(key)} <= set(documented), key
-    for output, given in [(rules.recommend(lines), lines), (model.predict(PATIENTS), PATIENTS)]:
+    for output, given in [(rules.recommend(orders), orders), (model.predict(PATIENTS), PATIENTS)]:
         assert [name for name in output.rows()[0] if name not in given and f"`{name}`" not in page] == []

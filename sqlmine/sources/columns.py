@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from sqlmine.engines.expressions import bytewise, cast, column
+from sqlmine.engines.expressions import any_of, bytewise, cast, column
 from sqlmine.engines.names import abbreviated, cut_short
-from sqlmine.engines.queries import Sql, sql
+from sqlmine.engines.queries import Sql, query, sql
 from sqlmine.engines.travel import moment_text
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError, suggest
+
+PADDING = " \t\xa0"
 
 
 def find(available: Sequence[Column], name: str, hint: str = "") -> Column:
@@ -93,6 +95,11 @@ def as_text(of: Column, value: Sql | None = None) -> Sql:
     if of.is_zoned:
         return moment_text(of, value)
     return cast(value if of.kind is Kind.TEXT else comparable(of, value), "TEXT")
+
+
+def trimmed(text: Sql, spaces: str = PADDING) -> Sql:
+    ends = any_of(sql("$text LIKE $ending", text=text, ending=f"%{each}") for each in spaces)
+    return query("sources/trimmed", cell=text, spaces=spaces, codes=[*map(ord, spaces)], ends_with_one=ends)
 
 
 def number_text(number: Sql) -> Sql:

@@ -3,6 +3,6 @@
 -- One row is one line, with its cells as a list of text.
 SELECT LIST_TRANSFORM($cells, lambda x: $item) AS cells
 FROM READ_CSV(
-  $path, columns = {'line': 'TEXT'}, skip = $skip, max_line_size = $longest,
+  $path, columns = {'line': 'TEXT'}, skip = $skip, max_line_size = $longest, buffer_size = $longest,
   auto_detect = FALSE, header = FALSE, delim = '', quote = '', escape = '', comment = ''
 )

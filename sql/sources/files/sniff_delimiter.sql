@@ -2,6 +2,6 @@
 -- The one row holds that character.
 SELECT delimiter
 FROM SNIFF_CSV(
-  $path, skip = $skip, max_line_size = $longest, quote = '"', comment = '', all_varchar = TRUE,
+  $path, skip = $skip, max_line_size = $longest, buffer_size = $longest, quote = '"', comment = '', all_varchar = TRUE,
   ignore_errors = TRUE, sample_size = 2000
 )

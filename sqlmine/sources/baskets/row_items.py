@@ -1,17 +1,16 @@
-"""The items of a row that holds several: as a list, as one text, in slots, or as a wide or one-hot table does."""
+"""The items of a row that holds several: as a list, in slots, or as a wide or one-hot table does."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sqlmine.engines.expressions import array, case, cast, column, combined
-from sqlmine.engines.queries import Sql, inline, sql
+from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.types import Column, Kind
-from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.flags import is_present
 from sqlmine.sources.baskets.layout import Shape
 from sqlmine.sources.baskets.vocabulary import Vocabulary
-from sqlmine.sources.columns import as_text, comparable
+from sqlmine.sources.columns import as_text, comparable, trimmed
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source
 
@@ -27,15 +26,11 @@ class RowItems(NamedTuple):
         return sql("COALESCE(ARRAY_LENGTH($kept), 0) = 0", kept=_kept(self.elements, is_item))
 
 
-def row_items(
-    workspace: Workspace, source: Source, shape: Shape, split: str | None, mined: Vocabulary | None
-) -> RowItems:
+def row_items(source: Source, shape: Shape, mined: Vocabulary | None) -> RowItems:
     cells = shape.cells
     if shape.name in ("wide", "one-hot"):
         named = (_wide if shape.name == "wide" else _one_hot)(source, cells, mined)
         return RowItems(named, lambda element: sql('$element COLLATE "C"', element=element))
-    if split:
-        return RowItems(_split(workspace, source, cells, split), _trimmed)
     if shape.name == "list":
         elements, of = column(cells[0].name), cells[0].element
     elif len({each.type for each in cells}) == 1 and cells[0].kind is not Kind.TEXT:
@@ -51,26 +46,8 @@ def plain_item(of: Column, value: Sql | None = None) -> Sql:
     return cast(comparable(of, value), of.type) if is_bare else comparable(of, value)
 
 
-def _split(workspace: Workspace, source: Source, cells: list[Column], split: str) -> Sql:
-    if cells[1:] or cells[0].kind is Kind.LIST:
-        slots = array(map(as_text, cells)) if cells[1:] else column(cells[0].name)
-        text = sql("ARRAY_TO_STRING($slots, $split)", slots=slots, split=split)
-    else:
-        text = as_text(cells[0])
-    template = (
-        "SELECT $text FROM $rows AS s WHERE $text LIKE '[''%'']' OR $text LIKE '[\"%\"]' OR $text LIKE '{%}'"
-    )
-    template += " OR ($text LIKE '[%]' AND $text NOT LIKE '%]%]') LIMIT 1"
-    for (printed,) in workspace.fetch(inline("printed_lists", template, text=text, rows=source.relation)):
-        raise SqlmineError(
-            f"{printed[:60]!r} is a list as a program prints it, and `split` would leave its brackets in the items. "
-            "Take the brackets and quotes out in a SELECT, or make real lists, such as with ast.literal_eval."
-        )
-    return sql("STRING_SPLIT($text, $split)", text=text, split=split)
-
-
 def _trimmed(text: Sql) -> Sql:
-    return sql("NULLIF(TRIM($text, $spaces), '') COLLATE \"C\"", text=text, spaces=" \t\r\n\xa0")
+    return sql('($text) COLLATE "C"', text=trimmed(text))
 
 
 def _names(source: Source, cells: list[Column], mined: Vocabulary | None) -> list[str]:

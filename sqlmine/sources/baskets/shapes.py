@@ -11,6 +11,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.layout import BasketColumns, shape_of
 from sqlmine.sources.baskets.row_items import joined, plain_item, row_items
+from sqlmine.sources.baskets.splitting import split_cells
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import as_double, as_text, comparable, is_missing
 from sqlmine.sources.conforming import read_as_key
@@ -75,7 +76,10 @@ def open_lines(
     )
     others = [each for each in opened.columns if each not in (*by, *keys, *sums)]
     shape = shape_of(workspace, opened, layout, [opened.column(name) for name in layout.item] or others)
-    opened, cells = replace(opened, notes=[*opened.notes, *shape.notes]), shape.cells
+    opened = replace(opened, notes=[*opened.notes, *shape.notes])
+    if layout.split:
+        opened, shape = split_cells(workspace, opened, shape.cells, layout.split, [*by, *keys, *sums])
+    cells = shape.cells
     skips = {"no basket key": any_of(map(is_missing, keys))} if keys else {}
     groups = map(read_as_key, mined.groups, by, strict=True) if mined else map(comparable, by)
     key_values = [comparable(key) for key in keys] or [sql("ROW_KEY()")]
@@ -96,7 +100,7 @@ def open_lines(
         rows = query("sources/baskets/long_lines", item=item, is_skipped=is_skipped, **common)
     else:
         items, has_empty_baskets = (
-            row_items(workspace, opened, shape, layout.split, mined),
+            row_items(opened, shape, mined),
             shape.name in _TABLES,
         )
         keeps_null = has_empty_baskets or bool(sums)
@@ -134,7 +138,7 @@ def _with_null(items: Sql, *, may_be_null: bool) -> Sql:
     """Spark appends nothing to a list that is NULL. Its first element is a NULL of the right type."""
     appended = sql("LIST_APPEND($items, NULL)", items=items)
     return (
-        sql("COALESCE($appended, [$items[1]])", appended=appended, items=items) if may_be_null else appended
+        sql("COALESCE($appended, [($items)[1]])", appended=appended, items=items) if may_be_null else appended
     )
 
 

@@ -14,14 +14,14 @@ from sqlmine import arguments
 from sqlmine.engines.queries import Query, query, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError
-from sqlmine.sources.columns import find, names_among
+from sqlmine.sources.columns import PADDING, find, names_among
 from sqlmine.sources.files.file import File
 from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_spaced, tidy
 from sqlmine.sources.files.totals import cut_totals
 from sqlmine.sources.files.transcoding import Copy, plain_copy, write_rows
 from sqlmine.sources.needs import Needs, Rows, untyped
 
-#: In characters.
+#: In bytes.
 LONGEST_LINE = 30_000_000
 
 
@@ -98,7 +98,7 @@ def first_of(texts: Sequence[Text], name: str, cells: Collection[str]) -> tuple[
         position, line = layout.names.index(name), 1
         with rows_of(copy.path, delimiter) as rows:
             for number, row in enumerate(rows, 1):
-                cell = "".join(row[position : position + 1]).strip(" \t\xa0")
+                cell = "".join(row[position : position + 1]).strip(PADDING)
                 if number > layout.start and cell in cells:
                     place = f"in row {number}" if copy.sheet else f"on line {line}"
                     return cell, place + f" of {str(copy.original)!r}" * (len(texts) > 1)

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from sqlmine.engines.expressions import all_of, column, named
-from sqlmine.engines.queries import Query, Sql, inline, query, select, sql
+from sqlmine.engines.queries import Query, Sql, inline, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.sources.columns import trimmed
 from sqlmine.sources.files.file import File
 from sqlmine.sources.needs import Choice
 
@@ -83,7 +84,7 @@ def tidy(
     workspace: Workspace, rows: Query, width: int, chosen: Sequence[Choice], missing: list[str]
 ) -> tuple[Query, int]:
     """Store the needed cells of the columns c0, c1, ... without their padding. Return them, and the blank rows."""
-    cells = [query("sources/files/trimmed", cell=column(f"c{position}")) for position in range(width)]
+    cells = [trimmed(column(f"c{position}")) for position in range(width)]
     kept_cells = [named(unless_among(cells[each.position], missing), each.name) for each in chosen]
     is_blank = all_of(sql("$cell IS NULL", cell=cell) for cell in cells)
     stored = workspace.store(select("tidy", [*kept_cells, named(is_blank, "sqlmine_blank")], rows))

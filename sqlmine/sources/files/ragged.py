@@ -13,7 +13,7 @@ from sqlmine.engines.expressions import array, named
 from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import find
+from sqlmine.sources.columns import find, trimmed
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, rows_of
 from sqlmine.sources.files.layout import HINT, Layout, unless_among
 from sqlmine.sources.files.transcoding import Copy
@@ -97,7 +97,7 @@ def _baskets(text: Text, needs: Needs) -> Query:
     outputs = [
         named(sql("LIST_EXTRACT(cells, $place)", place=place), name) for name, place in carried.items()
     ]
-    item = unless_among(sql("NULLIF(TRIM(x, ' ' || CHR(9) || CHR(160)), '')"), arguments.names(file.missing))
+    item = unless_among(trimmed(sql("x")), arguments.names(file.missing))
     return select("baskets", [*outputs, named(items, LISTED)], _lines(text, item))
 
 

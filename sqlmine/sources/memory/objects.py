@@ -24,6 +24,8 @@ def is_a_list(kind: type) -> bool:
 
 def from_objects(cells: pd.Series[Any], *, is_quantity: bool = False) -> pa.Array:
     """Values of several kinds become text. Left to itself, Arrow would cut them to the kind of the first."""
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":  # the usual case, and quick to see
+        return pa.array(cells, pa.large_string())
     is_missing = cells.isna().to_numpy()
     kinds = set(map(type, cells[~is_missing]))
     if any(map(is_a_list, kinds)):
