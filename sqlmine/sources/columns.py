@@ -102,6 +102,11 @@ def trimmed(text: Sql, spaces: str = PADDING) -> Sql:
     return query("sources/trimmed", cell=text, spaces=spaces, codes=[*map(ord, spaces)], ends_with_one=ends)
 
 
+def unless_among(cell: Sql, missing: Sequence[str]) -> Sql:
+    template = "CASE WHEN $cell NOT IN ($missing) THEN $cell END"
+    return sql(template, cell=cell, missing=list(missing)) if missing else cell
+
+
 def number_text(number: Sql) -> Sql:
     """A whole number is written as an integer."""
     return sql(

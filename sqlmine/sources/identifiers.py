@@ -11,6 +11,10 @@ KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|tid|rn|row[\W_]?(id|num|number)?))$"
     r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
 )
+#: The same among baskets.
+BASKET_NAME = re.compile(
+    rf"{KEY_NAME.pattern}|(?i:^(transaction|invoice|order|receipt|customer)s?([\W_]?(number|num))?$)"
+)
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
 # What readers call a column with no name.
@@ -23,9 +27,11 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
     return nameless[0] if columns[1:] and nameless == [columns[0].name] else None
 
 
-def saved_row_names(columns: Sequence[Column]) -> list[str]:
-    nameless = nameless_first(columns)
-    return [each.name for each in columns if each.name == nameless or SAVED_INDEX.fullmatch(each.name)]
+def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
+    """Before slots of items, that is also the one column that is named like a key."""
+    keys = [each.name for each in columns if are_slots and columns[1:] and BASKET_NAME.search(each.name)]
+    first = columns[0].name if keys and keys == [columns[0].name] else nameless_first(columns)
+    return [each.name for each in columns if each.name == first or SAVED_INDEX.fullmatch(each.name)]
 
 
 def left_out_as_row_names(name: str) -> str:

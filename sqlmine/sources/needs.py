@@ -115,6 +115,8 @@ class Rows:
     skipped: Mapping[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()
     chosen: Sequence[Choice] = ()
+    #: More spellings of a missing cell, for the parts of one.
+    missing: Sequence[str] = ()
     #: False if we have typed its cells.
     has_own_types: bool = True
 

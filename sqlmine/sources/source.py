@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from duckdb import DuckDBPyRelation
 
-from sqlmine.engines.expressions import any_of
+from sqlmine.engines.expressions import any_of, cast, column, named
 from sqlmine.engines.names import looks_like_sql, users_query
-from sqlmine.engines.queries import Relation, Sql, Table, query, select_all, sql
+from sqlmine.engines.queries import Relation, Sql, Table, query, select, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact, suggest
@@ -38,20 +38,11 @@ class PublishedTable(Protocol):
         """The table where this workspace can read it, and its name."""
 
 
-@dataclass(frozen=True)
-class Source:
-    """Rows that can be read more than once, with the columns that the run needs."""
-
-    relation: Relation
+@dataclass(frozen=True, kw_only=True)
+class Source(Rows):
     columns: list[Column]
     #: What `_run` records. Never a query's text, which may hold secrets.
     description: str
-    #: Rows of a file that are not data, by cause.
-    skipped: Mapping[str, int] = field(default_factory=dict)
-    notes: Sequence[str] = ()
-    #: The user's name for a column, where it may differ from ours.
-    own_names: Mapping[str, str] = field(default_factory=dict)
-    has_own_types: bool = True
 
     def column(self, name: str) -> Column:
         return find(self.columns, name)
@@ -73,7 +64,7 @@ def open_source(workspace: Workspace, source: object, needs: Needs) -> Source:
     """A string is tried as a SELECT, then as a table or view, then as a file, glob or folder."""
 
     def in_place(table: Table, name: str) -> Source:
-        return Source(table, needs.among(workspace.describe(table)), name)
+        return Source(table, columns=needs.among(workspace.describe(table)), description=name)
 
     if isinstance(source, Table):
         return in_place(source, source.name)
@@ -94,7 +85,7 @@ def open_source(workspace: Workspace, source: object, needs: Needs) -> Source:
     if isinstance(source, str | os.PathLike | File):
         file = source if isinstance(source, File) else File(source)
         return _brought(
-            workspace, lambda reader: read_file(reader, file, needs), redact(os.fspath(file.path))
+            workspace, lambda reader: read_file(reader, file, needs), needs, redact(os.fspath(file.path))
         )
     return _from_memory(workspace, source, needs)
 
@@ -111,22 +102,36 @@ def _from_memory(workspace: Workspace, source: object, needs: Needs) -> Source:
     if view := workspace.adopt(source):
         workspace.protect(query=select_all(view))
         return _copied(workspace, view, needs, description)
-    return _brought(workspace, lambda reader: read_object(reader, source, needs), description)
+    return _brought(workspace, lambda reader: read_object(reader, source, needs), needs, description)
 
 
 def _copied(workspace: Workspace, relation: Relation, needs: Needs, description: str) -> Source:
     """Run it once: a query may not give the same rows twice."""
     copy = workspace.store(needs.select(relation, workspace.describe(relation)))
-    return Source(copy, workspace.describe(copy), description)
+    return Source(copy, columns=workspace.describe(copy), description=description)
 
 
-def _brought(workspace: Workspace, read: Callable[[Workspace], Rows], description: str) -> Source:
+def _brought(
+    workspace: Workspace, read: Callable[[Workspace], Rows], needs: Needs, description: str
+) -> Source:
     with workspace.reader() as reader:
         rows = read(reader)
-        relation = workspace.bring(reader, rows.relation)
-    own_names = {each.name: each.own_name for each in rows.chosen}
-    columns = workspace.describe(relation)
-    return Source(relation, columns, description, rows.skipped, rows.notes, own_names, rows.has_own_types)
+        spelt = _with_spelt_durations(reader, rows.relation, needs, as_text=reader is not workspace)
+        rows = replace(rows, relation=workspace.bring(reader, spelt))
+    return Source(**vars(rows), columns=workspace.describe(rows.relation), description=description)
+
+
+def _with_spelt_durations(reader: Workspace, rows: Relation, needs: Needs, *, as_text: bool) -> Relation:
+    """One that is a label reads '1 day', and not '24:00:00' or however another engine would write it."""
+    columns = reader.describe(rows)
+    labels = {each.name for each in columns if each.is_duration} - needs.quantities(columns)
+
+    def spelt(name: str) -> Sql:
+        duration = sql("NORMALIZED_INTERVAL($x)", x=column(name))
+        return named(cast(duration, "TEXT") if as_text else duration, name)
+
+    outputs = (spelt(each.name) if each.name in labels else column(each.name) for each in columns)
+    return select("source", outputs, rows) if labels else rows
 
 
 def _nearest(workspace: Workspace, name: str) -> str:

@@ -8,7 +8,7 @@ WITH different AS (
   SELECT *, $bare AS bare FROM different
 )
 SELECT
-  name, cell, times, LOWER(cell) NOT IN ($missing) AS is_known,
+  name, cell, bare, times, LOWER(cell) NOT IN ($missing) AS is_known,
   REGEXP_FULL_MATCH(bare, $point) AS has_point, REGEXP_FULL_MATCH(bare, $comma) AS has_comma,
   CASE WHEN bare = cell THEN '' ELSE REGEXP_EXTRACT(cell, $sign, 2) || REGEXP_EXTRACT(cell, $sign, 3) END AS unit
 FROM bared

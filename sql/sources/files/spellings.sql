@@ -4,9 +4,9 @@ WITH judged AS (
   SELECT
     *, has_point OR has_comma AS is_a_number, REGEXP_FULL_MATCH(cell, '\d+') AS is_digits,
     CASE WHEN is_a_number AND cell <> '0' THEN unit END AS own_unit,
-    -- Beside a dollar sign a comma marks thousands, and beside a euro sign a point often does.
-    (CONTAINS(cell, ',') AND NOT REGEXP_MATCHES(cell, '^[-(]?(\p{Sc}\d|[$£¥₹])'))
-    OR (CONTAINS(cell, '.') AND CONTAINS(unit, '€')) AS is_doubtful
+    -- Where pounds, dollars and the like are spent, a comma marks thousands. Elsewhere a point may.
+    REGEXP_FULL_MATCH(unit, '([A-Q]|[S-Z]|[A-Z]{2})?[$]|[£¥₹]|USD|GBP|JPY|CNY|INR|CAD|AUD|CHF|Rs\.?') AS is_plain,
+    NOT is_plain AND (CONTAINS(bare, ',') OR (CONTAINS(bare, '.') AND unit NOT IN ('', '%'))) AS is_doubtful
   FROM $readings AS r
 )
 SELECT
@@ -16,11 +16,13 @@ SELECT
   BOOL_AND(LOWER(cell) IN ('true', 'false')) FILTER (WHERE is_known) AS truths,
   BOOL_AND(REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')) FILTER (WHERE is_known) AS maybe_dates,
   MIN(LENGTH(cell)) FILTER (WHERE is_digits) = MAX(LENGTH(cell)) FILTER (WHERE is_digits OR is_a_number)
-  AND BOOL_OR(is_digits AND NOT is_a_number) AS codes,
+  AND COUNT(*) FILTER (WHERE is_digits AND NOT is_a_number) > 1 AS codes,
   BOOL_OR(NOT is_a_number AND REGEXP_FULL_MATCH(cell, $range)) AS has_ranges,
   COALESCE(SUM(times) FILTER (WHERE is_known), 0) AS cells,
   COALESCE(SUM(times) FILTER (WHERE has_point), 0) AS points,
   COALESCE(SUM(times) FILTER (WHERE has_comma), 0) AS commas,
+  BOOL_AND(REGEXP_FULL_MATCH(bare, '[^.a-zA-Z]{1,18}')) FILTER (WHERE is_known) AS whole_with_point,
+  BOOL_AND(REGEXP_FULL_MATCH(bare, '[^,a-zA-Z]{1,18}')) FILTER (WHERE is_known) AS whole_with_comma,
   COUNT(*) FILTER (WHERE is_a_number) AS different_numbers,
   LIST_SORT(LIST_DISTINCT([MIN(own_unit), MIN(NULLIF(own_unit, '')), MAX(own_unit)])) AS units,
   MIN(cell) FILTER (WHERE is_doubtful) AS doubtful,

@@ -8,14 +8,18 @@ from sqlmine.arguments import Names, names
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.baskets.flags import first_other_cell, row_numbers
+from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.keywords import BasketKeywords
+from sqlmine.sources.baskets.row_numbers import number_keys, text_keys
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
 from sqlmine.sources.needs import LISTED, Needs
 from sqlmine.sources.source import Source
 
 _BY_ROWS = ("wide", "one-hot", "ragged")
+_ONLY_PRESENT = (
+    "The columns hold flags, so only what is present is an item. For the noes too, pass `shape='wide'`."
+)
 _WHAT_TO_PASS = """The shape of the baskets is unclear. The columns are {}. Pass
   `basket` and `item`, if each row is one item of a basket;
   `item` alone, if that column holds a list of items, or with `split` if it holds them as one text;
@@ -89,7 +93,7 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
         raise SqlmineError("No column is left to hold the items: check `columns` and `exclude`.")
     if layout.item:
         return Shape(_of_items(layout, cells), cells)
-    left_out = [] if layout.columns else saved_row_names(source.columns)
+    left_out = [] if layout.columns else saved_row_names(source.columns, are_slots=layout.shape == "ragged")
     kept = [each for each in cells if each.name not in left_out] or cells
     shape = _of_rows(workspace, source, layout, kept)
     used = {each.name for each in shape.cells}
@@ -99,7 +103,15 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
 
 def _of_items(layout: BasketColumns, cells: list[Column]) -> str:
     holds_lists = [each.kind for each in cells] == [Kind.LIST]
-    if layout.split and holds_lists:
+    if holds_lists and cells[0].element.kind is Kind.LIST:
+        raise SqlmineError(
+            f"The items of {cells[0].name!r} are lists or tuples. Join the parts of each into one text."
+        )
+    if holds_lists and layout.shape in ("wide", "one-hot"):
+        raise SqlmineError(
+            f"{cells[0].name!r} holds lists. Leave out `shape`; or, if they are a table's rows, make a DataFrame."
+        )
+    if holds_lists and layout.split and cells[0].element.kind is not Kind.TEXT:
         raise SqlmineError(f"{cells[0].name!r} holds lists already. Leave out `split`.")
     if layout.split or holds_lists:
         if layout.shape == "long":
@@ -117,30 +129,48 @@ def _of_items(layout: BasketColumns, cells: list[Column]) -> str:
 
 def _of_rows(workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]) -> Shape:
     is_one_list = [each.kind for each in cells] == [Kind.LIST]
-    if layout.shape in ("wide", "ragged"):
-        return Shape("list" if is_one_list and layout.shape == "ragged" else layout.shape, cells)
+    if layout.shape == "ragged":
+        return Shape("list" if is_one_list else "ragged", cells)
     if layout.split and cells[1:]:
         raise SqlmineError("`split` needs `item`, the column that holds the items as one text.")
-    if (
-        layout.split
-        or layout.shape == "list"
-        or (is_one_list and not layout.shape and cells[0].name != LISTED)
-    ):
+    if layout.split or layout.shape == "list" or (is_one_list and cells[0].name != LISTED):
         return Shape(_of_items(layout, cells), cells)
-    numbering = [] if layout.columns else row_numbers(workspace, source, cells)
-    flags = [each for each in cells if each not in numbering] or cells
-    is_said = layout.shape == "one-hot" or any(each.name == LISTED for each in cells)
-    other = first_other_cell(workspace, source, flags, may_be_quantities=is_said)
-    if other and is_said:
-        raise SqlmineError(
-            f"The column {other.column!r} holds neither truth values nor numbers{other.example}, so it cannot be "
-            "one-hot. Leave it out with `exclude`, or pass `shape='wide'`."
-        )
-    is_chosen = bool(layout.columns or layout.exclude)
-    could_be_wide = is_chosen and not all(each.kind.is_number or each.kind is Kind.BOOLEAN for each in cells)
-    if not other:
-        note = "The columns hold flags, so only what is present is an item. For the noes too, pass `shape='wide'`."
-        return Shape("one-hot", flags, [note] * (could_be_wide and not is_said))
+    if layout.shape == "wide":
+        return Shape("wide", cells)
+    shown = [each for each in cells if each.name != LISTED]
+    could_be_wide = bool(layout.columns or layout.exclude) and not all(
+        each.kind.is_number or each.kind is Kind.BOOLEAN for each in shown
+    )
+    match _as_one_hot(workspace, source, layout, cells):
+        case Shape() as flags:
+            return flags._replace(
+                notes=[*flags.notes, *[_ONLY_PRESENT] * (could_be_wide and not layout.shape)]
+            )
+        case OtherCell(name, example) if layout.shape:
+            raise SqlmineError(
+                f"The column {name!r} holds neither truth values nor numbers{example}, so it cannot be "
+                "one-hot. Leave it out with `exclude`, or pass `shape='wide'`."
+            )
     if could_be_wide:
         return Shape("wide", cells)
-    raise SqlmineError(_WHAT_TO_PASS.format(listing([each.name for each in cells])))
+    as_a_list = "\nOne basket is a list within a list, such as [['tea', 'milk']]." * (
+        source.description == "a list"
+    )
+    raise SqlmineError(_WHAT_TO_PASS.format(listing([each.name for each in shown])) + as_a_list)
+
+
+def _as_one_hot(
+    workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]
+) -> Shape | OtherCell:
+    """Text is looked at first, since one word rules flags out."""
+    is_said = bool(layout.shape)
+    keys = [] if layout.columns else text_keys(workspace, source, cells)
+    words = [each for each in cells if not each.kind.is_number and each not in keys]
+    if other := first_other_cell(workspace, source, words, is_said=is_said):
+        return other
+    numbering, notes = ([], []) if layout.columns else number_keys(workspace, source, cells)
+    flags = [each for each in cells if each not in (*keys, *numbering)]
+    numbers = [each for each in flags if each.kind.is_number]
+    if not flags:
+        return OtherCell(cells[0].name)
+    return first_other_cell(workspace, source, numbers, is_said=is_said) or Shape("one-hot", flags, notes)

@@ -2,7 +2,7 @@
 
 import re
 
-from sqlmine.engines.queries import inline
+from sqlmine.engines.queries import query
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.lookups import item_column
@@ -12,7 +12,7 @@ _SEPARATOR = "[,;|\t]"
 
 
 def signs_of_a_misreading(workspace: Workspace, baskets: Baskets) -> list[str]:
-    """Whatever the threshold, such baskets could hold no pair."""
+    """Such baskets hold few pairs or none, whatever the threshold."""
     lines = baskets.lines
     if lines.has_empty_baskets and lines.has_one_column:
         return [
@@ -21,21 +21,17 @@ def signs_of_a_misreading(workspace: Workspace, baskets: Baskets) -> list[str]:
         ]
     if lines.has_empty_baskets or baskets.gathered.all_lines > 2 * baskets.count:
         return []
-    template = (
-        "SELECT SUM(all_lines), MIN(CASE WHEN REGEXP_MATCHES($text, $separator) THEN $text END)"
-        " FROM $items AS i WHERE item IS NOT NULL"
-    )
     text = binary_text(item_column(workspace, baskets.items))
-    total, example = workspace.fetch_row(
-        inline("misreading", template, text=text, separator=_SEPARATOR, items=baskets.items)
-    )
+    asked = query("sources/baskets/find_packed_items", text=text, separator=_SEPARATOR, items=baskets.items)
+    total, packed, example = workspace.fetch_row(asked)
+    found, causes = re.search(_SEPARATOR, example or ""), []
+    if lines.may_split and found:
+        causes.append(f" If {example[:60]!r} is several items, pass `split={found[0]!r}`.")
+    elif lines.may_split:
+        causes.append(" If a cell holds several items, pass what parts them as `split`.")
     if total != baskets.count:
-        return []
-    found = re.search(_SEPARATOR, example or "")
-    causes = [f"if {example[:60]!r} is several items, pass `split={found[0]!r}`"] if found else []
-    causes += ["if a cell holds several items, pass what parts them as `split`"] * (not found)
-    causes += ["check that `basket` names what the lines of a basket share, such as an order"] * bool(
-        lines.basket
-    )
-    advice = "; or else ".join(causes)
-    return [f"Every basket has one item. {advice[0].upper()}{advice[1:]}."]
+        is_packed = lines.may_split and found and 2 * packed > total
+        return [f"Most items hold a separator.{causes[0]}"] if is_packed else []
+    if lines.basket:
+        causes.append(" Check that `basket` names what the lines of a basket share, such as an order.")
+    return ["".join(["Every basket has one item.", *causes])]

@@ -10,7 +10,7 @@ from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.flags import is_present
 from sqlmine.sources.baskets.layout import Shape
 from sqlmine.sources.baskets.vocabulary import Vocabulary
-from sqlmine.sources.columns import as_text, comparable, trimmed
+from sqlmine.sources.columns import as_text, comparable, number_text, trimmed
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source
 
@@ -36,7 +36,7 @@ def row_items(source: Source, shape: Shape, mined: Vocabulary | None) -> RowItem
     elif len({each.type for each in cells}) == 1 and cells[0].kind is not Kind.TEXT:
         elements, of = array(map(comparable, cells)), cells[0]
     else:  # an empty slot makes floats of a frame's integers, so slots of several types go by their text
-        return RowItems(array(map(as_text, cells)), _trimmed)
+        return RowItems(array(map(_slot_text, cells)), _trimmed)
     return RowItems(elements, lambda element: (mined.item if mined else plain_item)(of, element))
 
 
@@ -46,12 +46,17 @@ def plain_item(of: Column, value: Sql | None = None) -> Sql:
     return cast(comparable(of, value), of.type) if is_bare else comparable(of, value)
 
 
+def _slot_text(of: Column) -> Sql:
+    return number_text(comparable(of)) if of.kind is Kind.DECIMAL else as_text(of)
+
+
 def _trimmed(text: Sql) -> Sql:
     return sql('($text) COLLATE "C"', text=trimmed(text))
 
 
 def _names(source: Source, cells: list[Column], mined: Vocabulary | None) -> list[str]:
-    own = [source.own_names.get(each.name, each.name) for each in cells]
+    own_names = {each.name: each.own_name for each in source.chosen}
+    own = [own_names.get(each.name, each.name) for each in cells]
     return mined.names(own) if mined else own
 
 

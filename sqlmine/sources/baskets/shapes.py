@@ -42,6 +42,8 @@ class Lines:
     #: Whether items are written `name=value`.
     has_named_items: bool
     has_one_column: bool
+    #: Whether `split` could yet be passed.
+    may_split: bool
 
     @property
     def by_names(self) -> list[str]:
@@ -131,6 +133,7 @@ def open_lines(
         sums,
         has_named_items,
         has_one_column,
+        may_split=not (layout.split or layout.item[1:]),
     )
 
 

@@ -8,12 +8,12 @@ from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.layout import Shape
-from sqlmine.sources.columns import PADDING, as_text, trimmed
+from sqlmine.sources.columns import PADDING, as_text, trimmed, unless_among
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source
 
 # As Python, JSON and PostgreSQL print a list. '[new] tea, [old] jam' is none.
-_PRINTED = r"""^(\[['"].*['"]\]|\[[^\]]*\]|\{[^}]*\})$"""
+_PRINTED = r"""^(\[['"].*['"]\]|\(['"].*['"],?\)|\[[^\]]*\]|\{[^}]*\})$"""
 
 
 def split_cells(
@@ -26,7 +26,7 @@ def split_cells(
     else:
         text = as_text(cells[0])
     _refuse_printed_lists(workspace, source, text)
-    item = trimmed(sql("x"), f"{PADDING}\r\n")
+    item = unless_among(trimmed(sql("x"), f"{PADDING}\r\n"), source.missing)
     items = sql(
         "LIST_TRANSFORM(STRING_SPLIT($text, $split), lambda x: $item)", text=text, split=split, item=item
     )

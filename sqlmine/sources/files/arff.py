@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from itertools import chain
 from pathlib import Path
@@ -54,7 +55,7 @@ def read_arff(text: Path, path: Path) -> Sheet:
             attributes = _header(lines)
             instances = [_instance(tokens, attributes) for tokens in lines]
     except ValueError as error:
-        raise SqlmineError(f"Cannot read {str(path)!r} as ARFF. Line {line_number}: {error}.") from None
+        raise SqlmineError(f"Cannot read {str(path)!r} as ARFF. Line {line_number or 1}: {error}.") from None
     names = [each.name for each in attributes]
     weight = f"{WEIGHT}_" if WEIGHT in map(str.lower, names) else WEIGHT
     rows = (
@@ -99,9 +100,10 @@ def _attribute(name: str, kind: str, *rest: str) -> _Attribute:
 
 def _number(text: str) -> str | None:
     try:
-        return cell_text(float(text))
+        number = float(text)
     except ValueError:
         raise ValueError(f"{text!r} is not a number") from None
+    return f"{number:.16e}" if abs(number) >= 1e15 else cell_text(number)  # or it would pass for a code
 
 
 def _nominal(name: str, labels: list[str]) -> _Attribute:
@@ -128,18 +130,24 @@ def _dates(name: str, pattern: str) -> _Attribute:
             if "%z" in codes
             else text
         )
-        try:
-            moment = datetime.strptime(*(text, codes) if has_year else (f"{text} 1970", f"{codes} %Y"))
-        except ValueError:
-            raise ValueError(f"{text!r} is not a date of the form {pattern!r}") from None
-        # Java puts a year of two digits at most twenty years ahead.
-        centuries = (date.today().year + 20 - moment.year) // 100 if "%y" in codes else 0
-        return spelt(moment.replace(year=moment.year + 100 * centuries))
+        # Java takes a month's name at either length, a year in full for `yy`, and a Z that the format lacks.
+        months = [codes.replace(*pair) for pair in (("%b", "%B"), ("%B", "%b"))]
+        for form in dict.fromkeys([codes, *months, codes.replace("%y", "%Y"), f"{codes}Z"]):
+            with suppress(ValueError):
+                moment = datetime.strptime(*(text, form) if has_year else (f"{text} 1970", f"{form} %Y"))
+                # It puts a year of two digits at most twenty years ahead.
+                centuries = (date.today().year + 20 - moment.year) // 100 if "%y" in form else 0
+                return spelt(moment.replace(year=moment.year + 100 * centuries))
+        raise ValueError(f"{text!r} is not a date of the form {pattern!r}")
 
     def spelt(moment: datetime) -> str:
         return str(moment if re.search("%[HIz]", codes) else moment.date())
 
     codes = re.sub(r"([a-zA-Z])\1*|'[^']*'|%", code, pattern)
+    if len(set(fields := re.findall(r"%\w", codes))) < len(fields):
+        raise ValueError(
+            f"the date format {pattern!r} names a field twice. MM is the month, and mm the minute"
+        )
     has_year = "%y" in codes.lower()
     return _Attribute(name, read, spelt(datetime(1970, 1, 1, tzinfo=UTC if "%z" in codes else None)))
 

@@ -1,6 +1,6 @@
 """Give a file's text cells their types. Every cell is looked at, and nothing ambiguous is guessed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlmine import arguments
@@ -9,40 +9,45 @@ from sqlmine.engines.queries import Query, Relation, Sql, inline, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import names_among
-from sqlmine.sources.files.dates import as_date
+from sqlmine.sources.files.dates import Dates
+from sqlmine.sources.files.delimited import Text, first_of
 from sqlmine.sources.files.numbers import Spelling, as_number, decimal_mark, spellings_of, strays_of
-from sqlmine.sources.files.transcoding import Copy
 from sqlmine.sources.needs import LISTED, Needs, Rows
 from sqlmine.sources.strays import MISSING
 
-#: Given a column's name and some of its cells: the first of them in the file, and where it is.
-type Locator = Callable[[str, Collection[str]], tuple[str, str]]
 
-
-def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, copy: Copy, locate: Locator) -> Rows:
-    available, file, cells = workspace.describe(rows.relation), copy.options, rows.relation
+def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[Text]) -> Rows:
+    (copy, delimiter, _), cells = texts[0], rows.relation
+    available, file = workspace.describe(cells), copy.options
     keys, labels = needs.as_written(available)
     keys |= names_among(available, [*copy.labels, *arguments.names(file.categorical)])
     (keys if needs.wants_text_items else labels).add(LISTED)
-    quantities = needs.quantities(available)
+    quantities, amounts = needs.quantities(available), names_among(available, needs.amounts)
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     spellings = spellings_of(workspace, _unpivoted(cells, open_names)) if open_names else {}
-    decimal = file.decimal or decimal_mark(each for name, each in spellings.items() if name not in labels)
+    decimal = file.decimal or decimal_mark(
+        [each for name, each in spellings.items() if name not in labels], delimiter
+    )
 
     def value(name: str) -> Sql:
         spelling, cell = spellings.get(name, Spelling()), column(name)
-        if spelling.plain_integers:
-            return cast(cell, "BIGINT[]" if name == LISTED else "BIGINT")
         if name in labels or name in keys:
-            return cell
+            return cast(cell, "BIGINT[]" if name == LISTED else "BIGINT") if spelling.plain_integers else cell
         known = sql("CASE WHEN LOWER($cell) NOT IN ($missing) THEN $cell END", cell=cell, missing=MISSING)
-        if spelling.integers or spelling.truths:
-            return cast(known, "BOOLEAN" if spelling.truths else "BIGINT")
+        dates = Dates(workspace, cells, name, known, file.date_format)
+        if given := dates.as_given(are_numbers=bool(spelling.marks or spelling.integers)):
+            return given
+        if spelling.integers or spelling.plain_integers or spelling.truths:
+            return cast(
+                cell if spelling.plain_integers else known, "BOOLEAN" if spelling.truths else "BIGINT"
+            )
         if spelling.marks and (name in quantities or not spelling.signs):
             return as_number(name, known, spelling, decimal)
-        if name in quantities and spelling.is_nearly_numbers:
-            raise _stray(name, *locate(name, strays_of(workspace, _unpivoted(cells, [name]), spelling)))
-        return (spelling.maybe_dates and as_date(workspace, cells, name, known, file.date_format)) or cell
+        is_amount = name in amounts and spelling.different_numbers > 0 and not spelling.codes
+        if is_amount or (name in quantities and spelling.is_nearly_numbers):
+            strays = strays_of(workspace, _unpivoted(cells, [name]), spelling)
+            raise _stray(name, *first_of(texts, name, strays), may_be_labels=name not in amounts)
+        return (spelling.maybe_dates and dates.as_usual()) or cell
 
     notes = [
         f"{mark!r} is taken for a label among {'the items' if name == LISTED else f'the values of {name!r}'}. "
@@ -51,7 +56,13 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, copy: Copy, loca
         if name in labels - keys and (mark := spellings.get(name, Spelling()).missing_mark)
     ]
     typed = select("typed", [named(value(each.name), each.name) for each in available], cells)
-    return replace(rows, relation=typed, notes=[*rows.notes, *notes], has_own_types=False)
+    return replace(
+        rows,
+        relation=typed,
+        notes=[*rows.notes, *notes],
+        missing=arguments.names(file.missing),
+        has_own_types=False,
+    )
 
 
 def _unpivoted(cells: Relation, names: list[str]) -> Query:
@@ -71,9 +82,10 @@ def _unpivoted(cells: Relation, names: list[str]) -> Query:
     )
 
 
-def _stray(name: str, cell: str, place: str) -> SqlmineError:
+def _stray(name: str, cell: str, place: str, *, may_be_labels: bool) -> SqlmineError:
     return SqlmineError(
         f"The column {name!r} holds numbers, but also {cell!r} {place}. Delete that line if it is no data, such as "
-        f"a row of units; or mend the cell; or pass `missing={cell!r}`. "
-        f"If they are all labels, pass `categorical={name!r}`."
+        f"a row of units; or mend the cell; or pass `missing={cell!r}`."
+        + f" If they are all labels, pass `categorical={name!r}`."
+        * may_be_labels
     )

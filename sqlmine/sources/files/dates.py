@@ -1,7 +1,9 @@
 """Dates and times in the usual spellings, where all the cells of a column allow just one reading."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from sqlmine.engines.expressions import array, cast, column
 from sqlmine.engines.queries import Relation, Sql, limited, query, select_all, sql
@@ -21,52 +23,86 @@ _YEARS_AHEAD = 10
 _FIRST_ROWS = 1_000
 
 
-def as_date(
-    workspace: Workspace, cells: Relation, name: str, known: Sql, date_format: str | None
-) -> Sql | None:
-    """A column that does not fit the user's format may still be spelt in a usual way."""
-    given, _, until = (date_format or "").partition(" until ")
-    survey = query("sources/files/find_times", cells=cells, value=known, zoned=_ZONED)
-    example, has_times, has_zones = workspace.fetch_row(survey)
+@dataclass(frozen=True)
+class Dates:
+    """One column of `cells`, whose text is `known`."""
 
-    def parsed(cell: Sql, day: str) -> Sql:
+    workspace: Workspace
+    cells: Relation
+    name: str
+    known: Sql
+    date_format: str | None
+
+    def as_given(self, *, are_numbers: bool) -> Sql | None:
+        """Numbers must be just what the format would write, since it would read 1234 as a date too."""
+        given = (self.date_format or "").partition(" until ")[0]
+        return self._typed(self._fitting([given], are_numbers)) if given else None
+
+    def as_usual(self) -> Sql | None:
+        return self._typed(self._fitting(_DAYS))
+
+    @cached_property
+    def _survey(self) -> tuple[str, bool, bool]:
+        """See find_times.sql."""
+        asked = query("sources/files/find_times", cells=self.cells, value=self.known, zoned=_ZONED)
+        example, has_times, has_zones = self.workspace.fetch_row(asked)
+        return example, bool(has_times), bool(has_zones)
+
+    def _parsed(self, cell: Sql, day: str) -> Sql:
         """A format that names a time of day is taken as it is."""
+        _, has_times, has_zones = self._survey
         if has_times and not re.search(_HOUR, day):
             spellings = [day + time + "%z" * has_zones for time in _TIMES]
             return sql("TRY_STRPTIME($cell, $formats)", cell=_plain(cell), formats=array(spellings))
         zoned = sql("REGEXP_REPLACE($cell, 'Z$', '+00')", cell=cell) if "%z" in day else cell
         return sql("TRY_STRPTIME($cell, $format)", cell=zoned, format=day)
 
-    def last_years(days: list[str], rows: Relation) -> dict[str, int]:
-        """Of each format that fits every cell."""
-        years = [sql("YEAR($date)", date=parsed(column("cell"), day)) for day in days]
-        names = [column(f"year_{position}") for position in range(len(days))]
-        asked = query("sources/files/date_formats", cells=rows, value=known, years=years, names=names)
-        return {day: year for day, year in zip(days, workspace.fetch_row(asked), strict=True) if year}
-
-    def fitting_among(days: list[str]) -> dict[str, int]:
-        likely = last_years(days, limited(select_all(cells), _FIRST_ROWS))
-        return last_years(list(likely) or days, cells)
-
-    if not (fitting := (given and fitting_among([given])) or fitting_among(_DAYS)):
-        return None
-    day, *others = fitting
-    if others and any("%m" in each for each in fitting):
-        raise SqlmineError(
-            f"In the column {name!r}, dates such as {example!r} can be read in two ways. "
-            f"Pass `date_format={day!r}` or `date_format={others[0]!r}`."
+    def _fitting(self, days: list[str], is_exact: bool = False) -> dict[str, int]:
+        """The formats that fit every cell, each with the last year."""
+        template = (
+            "YEAR(CASE WHEN STRFTIME($date, $day) = cell THEN $date END)" if is_exact else "YEAR($date)"
         )
-    moment, this_year = parsed(known, day), date.today().year
-    if "%y" in day and until:
-        moment = query("sources/files/in_century", date=moment, last_year=int(until))
-    elif "%y" in day and fitting[day] > this_year + _YEARS_AHEAD:
-        raise SqlmineError(
-            f"In the column {name!r}, the year {fitting[day] % 100} may be {fitting[day] - 100} or {fitting[day]}. "
-            f"Pass `date_format='{day} until {this_year}'`, with the last year that the file may hold."
+        last_years: dict[str, int | None] = dict.fromkeys(days)
+        for rows in (limited(select_all(self.cells), _FIRST_ROWS), self.cells):
+            if not (days := [day for day, year in last_years.items() if year != 0]):
+                break
+            years = [
+                sql(template, date=self._parsed(column("cell"), day), **{"day": day} if is_exact else {})
+                for day in days
+            ]
+            names = [column(f"year_{position}") for position in range(len(days))]
+            asked = query(
+                "sources/files/date_formats", cells=rows, value=self.known, years=years, names=names
+            )
+            last_years = dict(zip(days, self.workspace.fetch_row(asked), strict=True))
+        return {day: year for day, year in last_years.items() if year}
+
+    def _typed(self, fitting: dict[str, int]) -> Sql | None:
+        if not fitting:
+            return None
+        (day, *others), (example, has_times, has_zones) = fitting, self._survey
+        if others and any("%m" in each for each in fitting):
+            raise SqlmineError(
+                f"In the column {self.name!r}, dates such as {example!r} can be read in two ways. "
+                f"Pass `date_format={day!r}` or `date_format={others[0]!r}`."
+            )
+        moment = self._parsed(self.known, day)
+        moment = self._in_century(moment, day, fitting[day]) if "%y" in day else moment
+        names_a_time = re.search(_HOUR, day)
+        is_zoned = re.search("%[zZ]", day) or (has_zones and not names_a_time)
+        return cast(
+            moment, "TIMESTAMPTZ" if is_zoned else "TIMESTAMP" if has_times or names_a_time else "DATE"
         )
-    is_timed = has_times or re.search(_HOUR, day)
-    is_zoned = re.search("%[zZ]", day) or (has_zones and not re.search(_HOUR, day))
-    return cast(moment, "TIMESTAMPTZ" if is_zoned else "TIMESTAMP" if is_timed else "DATE")
+
+    def _in_century(self, moment: Sql, day: str, last_year: int) -> Sql:
+        if until := (self.date_format or "").partition(" until ")[2]:
+            return query("sources/files/in_century", date=moment, last_year=int(until))
+        if last_year > (this_year := date.today().year) + _YEARS_AHEAD:
+            raise SqlmineError(
+                f"In the column {self.name!r}, the year {last_year % 100} may be {last_year - 100} or {last_year}. "
+                f"Pass `date_format='{day} until {this_year}'`, with the last year that the file may hold."
+            )
+        return moment
 
 
 def _plain(cell: Sql) -> Sql:

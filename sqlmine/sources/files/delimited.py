@@ -16,7 +16,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError
 from sqlmine.sources.columns import PADDING, find, names_among
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_spaced, tidy
+from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_even, tidy, words_of
 from sqlmine.sources.files.totals import cut_totals
 from sqlmine.sources.files.transcoding import Copy, plain_copy, write_rows
 from sqlmine.sources.needs import Needs, Rows, untyped
@@ -50,7 +50,7 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
         find(untyped(layout.names), name)
     weight = first.sheet and first.sheet.weight
     chosen = needs.choose(layout.names, HINT, aside=arguments.names(weight))
-    totals = sum(cut_totals(text.copy.path, text.delimiter) for text in texts)
+    totals = sum(cut_totals(text.copy.path, text.delimiter) for text in texts if not weight)  # ARFF has none
     rows = union_all([_rows(text) for text in texts])
     cells, blank = tidy(workspace, rows, len(layout.names), chosen, arguments.names(file.missing))
     above = sum(text.layout.rows_above for text in texts)
@@ -65,24 +65,23 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
 
 def _laid_out(workspace: Workspace, copy: Copy) -> Text:
     path, file, skip = copy.path, copy.options, copy.options.skip or 0
-    if file.delimiter == " " and is_spaced(path, skip):
-        # Spaces that line the columns up would each part an empty cell.
-        with path.open(encoding="utf-8", newline="") as text:
-            rows = csv.reader(
-                (line.strip(" \n") + "\n" for line in text), delimiter=" ", skipinitialspace=True
-            )
-            write_rows(rows, path := path.with_suffix(".csv"))
+    with path.open(encoding="utf-8") as text:
+        head = [line for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
+    if file.delimiter is None and is_even(words_of(head)) and not re.search("[,;\t|]", head[0]):
+        raise SqlmineError(
+            "The file has one column, but every line has as many words. If spaces separate its cells, pass "
+            "`delimiter=' '`; if not, pass `delimiter=','`."
+        )
+    # Several spaces line the columns up, unless it takes empty cells between them to make the rows even.
+    if file.delimiter == " " and (is_even(words_of(head)) or not is_even(csv.reader(head, delimiter=" "))):
+        with path.open(encoding="utf-8") as text:
+            write_rows(words_of(text), path := path.with_suffix(".csv"))
         return _laid_out(workspace, copy._replace(path=path, options=replace(file, delimiter=",")))
     # Only this much is taken from the sniffer: it would also drop rows that it takes for comments or titles.
     sniffed = query("sources/files/sniff_delimiter", path=str(path), skip=skip, longest=LONGEST_LINE)
     delimiter = file.delimiter or str(workspace.fetch_row(sniffed)[0])
     with rows_of(path, delimiter) as rows:
         layout = Layout.of(list(islice(rows, skip + HEAD_ROWS)), file)
-    if len(layout.names) == 1 and file.delimiter is None and is_spaced(path, skip):
-        raise SqlmineError(
-            "The file has one column, but every line has as many words. If spaces separate its cells, pass "
-            "`delimiter=' '`; if not, pass `delimiter=','`."
-        )
     return Text(copy, delimiter, layout)
 
 

@@ -3,16 +3,14 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 
 from sqlmine.engines.expressions import all_of, column, named
-from sqlmine.engines.queries import Query, Sql, inline, select, sql
+from sqlmine.engines.queries import Query, inline, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.columns import trimmed
+from sqlmine.sources.columns import trimmed, unless_among
 from sqlmine.sources.files.file import File
 from sqlmine.sources.needs import Choice
 
@@ -48,6 +46,9 @@ class Layout:
         above = sum(map(bool, filled[:first]))
         if file.header is False:
             return cls([f"column{position + 1}" for position in range(width)], first, above)
+        below = {len(row) for row in rows[first + 1 :] if any(row)}
+        if below == {width} and len(rows[first]) == width - 1:  # R leaves out the name of its row names
+            rows[first].insert(0, "")
         if file.header is None:
             _check_is_header(rows[first], rows[first + 1 :])
         return cls(_names(rows[first][:width]), first + 1, above)
@@ -72,12 +73,17 @@ def _names(header: list[str]) -> list[str]:
     return names
 
 
-def is_spaced(path: Path, skip: int) -> bool:
-    """Whether the first lines all have the same number of words, and more than one."""
-    with path.open(encoding="utf-8") as text:
-        lines = [line.strip() for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
-    widths = {len(row) for row in csv.reader(lines, delimiter=" ", skipinitialspace=True)}
-    return len(lines) > 1 and len(widths) == 1 and widths != {1}
+def words_of(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Cells between runs of spaces and tabs."""
+    return csv.reader(
+        (line.expandtabs(1).strip() + "\n" for line in lines), delimiter=" ", skipinitialspace=True
+    )
+
+
+def is_even(rows: Iterable[list[str]]) -> bool:
+    """Whether there are rows below the first, all of one width above 1. R's header is one shorter."""
+    first, *others = [len(row) for row in rows if row] or [0]
+    return len(set(others)) == 1 and others[0] - first in (0, 1) and first > 1
 
 
 def tidy(
@@ -91,8 +97,3 @@ def tidy(
     (blank,) = workspace.fetch_row(inline("blank", "SELECT COUNT(*) FROM $t WHERE sqlmine_blank", t=stored))
     kept = inline("cells", "SELECT * EXCLUDE (sqlmine_blank) FROM $t WHERE NOT sqlmine_blank", t=stored)
     return kept, blank
-
-
-def unless_among(cell: Sql, missing: list[str]) -> Sql:
-    template = "CASE WHEN $cell NOT IN ($missing) THEN $cell END"
-    return sql(template, cell=cell, missing=missing) if missing else cell

@@ -1,6 +1,7 @@
 """Numbers as people write them: with either decimal mark, thousands set apart, and a currency or percent sign."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from sqlmine.engines.expressions import cast, column
@@ -22,13 +23,16 @@ class Spelling(NamedTuple):
     integers: bool = False
     truths: bool = False
     maybe_dates: bool = False
-    #: Digits of one length, some with a leading zero, as postcodes are.
+    #: Digits of one length, several with a leading zero, as postcodes are.
     codes: bool = False
     has_ranges: bool = False
     #: The cells that are not missing, and those that are numbers with each decimal mark.
     cells: int = 0
     points: int = 0
     commas: int = 0
+    #: Whether all are integers, if that is the decimal mark.
+    whole_with_point: bool = False
+    whole_with_comma: bool = False
     different_numbers: int = 0
     #: Up to three of the signs beside the numbers, with "" for none.
     units: Sequence[str] = ()
@@ -82,9 +86,17 @@ def _bare(cell: Sql) -> Sql:
     return query("sources/files/bare_number", cell=cell, sign=_SIGN)
 
 
-def decimal_mark(spellings: Iterable[Spelling]) -> str | None:
-    """The mark that the file's unmistakable columns use, if they agree."""
+def decimal_mark(spellings: Collection[Spelling], delimiter: str) -> str | None:
+    """The mark that the file's unmistakable columns use, if they agree. Between commas, `€1,234` is one."""
     marks = {each.marks[0] for each in spellings if len(each.marks) == 1}
+    doubts = [each.doubtful for each in spellings if each.doubtful and each.marks]
+    if (
+        not marks
+        and delimiter == ","
+        and doubts
+        and all(re.fullmatch(r"-?[^\w\s,+-]\d+,\d+", each) for each in doubts)
+    ):
+        return "."
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -104,4 +116,5 @@ def as_number(name: str, known: Sql, spelling: Spelling, decimal: str | None) ->
         )
     mark = decimal if decimal and spelling.marks[1:] else spelling.marks[0]
     digits = sql("REGEXP_REPLACE($bare, $others, '', 'g')", bare=_bare(known), others=rf"[^-+\w{mark}]")
-    return cast(sql("REPLACE($digits, ',', '.')", digits=digits), "DOUBLE")
+    is_whole = spelling.whole_with_point if mark == "." else spelling.whole_with_comma
+    return cast(sql("REPLACE($digits, ',', '.')", digits=digits), "BIGINT" if is_whole else "DOUBLE")

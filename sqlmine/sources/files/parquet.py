@@ -1,7 +1,9 @@
 """Parquet: a file, a glob, or a folder of parts as Spark and pandas write it."""
 
 import glob
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,10 +15,9 @@ from sqlmine.engines.expressions import array, cast, column, named
 from sqlmine.engines.queries import Query, Relation, inline, query, select, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.memory.streams import index_of, is_from_pandas, readable
+from sqlmine.sources.memory.streams import awaits_pandas, explained, index_of, is_from_pandas, readable
 from sqlmine.sources.needs import Choice, Needs, Rows, untyped
 
-_SUFFIXES = {".parquet", ".pq", ".parq"}
 _FILE, _NO_VALUE = "sqlmine_file", "__HIVE_DEFAULT_PARTITION__"
 _PARTITION_TYPES = ("BIGINT", "DOUBLE", "BOOLEAN", "DATE", "TIMESTAMP")
 _LOGS = ("_delta_log", ".hoodie", "metadata/*.metadata.json")
@@ -25,19 +26,14 @@ _BATCH_ROWS = 500_000
 
 def is_parquet(path: Path) -> bool:
     """The name of its codec may come last."""
-    name = path.name.lower().removesuffix(".gzip").removesuffix(".snappy").removesuffix(".zstd")
-    return Path(name).suffix in _SUFFIXES
+    return bool(re.search(r"\.(parquet|parq|pq)(\.(gz|gzip|snappy|zstd))?$", path.name.lower()))
 
 
 def parts_of(folder: Path) -> list[Path]:
-    if any(any(folder.glob(log)) for log in _LOGS):
-        raise SqlmineError(
-            f"{str(folder)!r} is a Delta, Hudi or Iceberg table, whose files may hold deleted rows. "
-            "Mine it by its name in Spark, or pass an Arrow stream of it."
-        )
+    found = folder.rglob("*", recurse_symlinks=True)
     return [
         path
-        for path in folder.rglob("*")
+        for path in found
         if is_parquet(path) and path.is_file() and not is_hidden(path.relative_to(folder))
     ]
 
@@ -48,58 +44,74 @@ def is_hidden(below_root: Path) -> bool:
 
 
 def read_parquet(workspace: Workspace, paths: list[Path], root: Path, needs: Needs) -> Rows:
-    """Each folder `key=value` below the root gives a column, unless the files have one of that name."""
+    """Each folder `key=value` gives a column, unless the files have one of that name.
+
+    One that leads to the `root`, which is what the user named, does so only if the run names it.
+    """
+    if any(any(root.glob(log)) for log in _LOGS):
+        raise SqlmineError(
+            f"{str(root)!r} is a Delta, Hudi or Iceberg table, whose files may hold deleted rows. "
+            "Mine it by its name in Spark, or pass an Arrow stream of it."
+        )
     patterns = [glob.escape(str(path)) for path in paths]
     rows: Relation = query("sources/files/read_parquet", paths=array(patterns))
+    stored = [each.name for each in workspace.describe(rows)[:-1]]
     has_notes = workspace.fetch(query("sources/files/find_arrow_notes", path=patterns[0]))
-    noted = pq.read_schema(paths[0]) if has_notes else None
-    needs_arrow = noted is not None and _needs_arrow(noted)
-    names = noted.names if noted and needs_arrow else [each.name for each in workspace.describe(rows)[:-1]]
-    partitions = _partitions(paths, root, names)
-    chosen = needs.choose([*names, *partitions], aside=index_of(noted, needs) if noted else ())
-    if needs_arrow:
-        own = [each for each in chosen if each.position < len(names)]
-        rows = workspace.receive(_through_arrow(paths, own, needs.quantities(untyped(names))))
-    if any(each.position >= len(names) for each in chosen):
+    noted = [pq.read_schema(path) for path in paths] if has_notes else []
+    # DuckDB renames one of `Milk` and `milk`.
+    spelt = list(dict.fromkeys(name for each in noted for name in each.names))
+    has_twins = len({name.lower() for name in spelt}) < len(spelt)
+    names = spelt if has_twins else stored
+    partitions = _partitions(paths, names)
+    aside = [key for key in partitions if key in _keys(root if root.is_dir() else root.parent)] + (
+        index_of(noted[0], needs) if noted else []
+    )
+    chosen = needs.choose([*names, *partitions], aside=aside)
+    own = [each for each in chosen if each.position < len(names)]
+    needed = {each.own_name for each in own}
+    if has_twins or any(_is_only_noted(field) for each in noted for field in each if field.name in needed):
+        rows = workspace.receive(_through_arrow(paths, own, needs))
+    if own != chosen:
         rows = query("sources/files/add_partitions", rows=rows, keys=_typed(workspace, paths, partitions))
     return Rows(select("source", [column(each.name) for each in chosen], rows), chosen=chosen)
 
 
-def _needs_arrow(noted: pa.Schema) -> bool:
-    """DuckDB does not read the types that only Arrow's notes tell, and renames one of `Milk` and `milk`."""
-    return len({name.lower() for name in noted.names}) < len(noted) or any(
-        pa.types.is_duration(each.type)
-        or is_from_pandas(each.type)
-        or (each.metadata or {}).get(b"ARROW:extension:name", b"").startswith(b"pandas.")
-        for each in noted
-    )
+def _is_only_noted(field: pa.Field) -> bool:
+    """Whether only Arrow's notes in the file tell its type. DuckDB does not read them."""
+    return pa.types.is_duration(field.type) or is_from_pandas(field.type) or awaits_pandas(field)
 
 
-def _through_arrow(
-    paths: list[Path], own: Sequence[Choice], quantities: Collection[str]
-) -> Iterator[pa.Table]:
-    pa.array(pd.array([pd.Interval(0, 1)]))  # pandas tells Arrow of its types when it first needs one
+def _through_arrow(paths: list[Path], own: Sequence[Choice], needs: Needs) -> Iterator[pa.Table]:
+    """In the types that hold the values of every file."""
+    pa.array(pd.array([pd.Interval(0, 1)]))  # see `awaits_pandas`
+    needed = [each.own_name for each in own]
+    with explained():
+        schemas = [
+            pa.schema(field for field in pq.read_schema(path) if field.name in needed) for path in paths
+        ]
+        nothing = pa.unify_schemas(schemas, promote_options="permissive").empty_table()
     for path in paths:
-        with pq.ParquetFile(path) as file:
-            for absent in {each.own_name for each in own} - set(file.schema_arrow.names):
-                raise SqlmineError(f"{str(path)!r} has no column {absent!r}, though {str(paths[0])!r} has.")
-            batches = file.iter_batches(
-                _BATCH_ROWS, columns=[each.own_name for each in own], use_threads=False
-            )
-            for batch in batches if file.metadata.num_rows else [file.schema_arrow.empty_table()]:
-                cells = {each.name: batch[each.own_name] for each in own}
-                origin = pa.DictionaryArray.from_arrays(pa.repeat(0, batch.num_rows), [str(path)])
-                yield readable(pa.table(cells | {_FILE: origin}), quantities)
+        with explained(), pq.ParquetFile(path) as file:
+            for batch in chain([nothing], file.iter_batches(_BATCH_ROWS, columns=needed, use_threads=False)):
+                part = pa.concat_tables([nothing, pa.table(batch)], promote_options="permissive")
+                origin = pa.DictionaryArray.from_arrays(pa.repeat(0, part.num_rows), [str(path)])
+                yield readable(
+                    pa.table({each.name: part[each.own_name] for each in own} | {_FILE: origin}), needs
+                )
 
 
-def _partitions(paths: list[Path], root: Path, own_names: list[str]) -> dict[str, list[str | None]]:
+def _keys(folder: Path) -> dict[str, str | None]:
+    found = (part.partition("=") for part in folder.parts)
+    return {
+        unquote(key): None if value == _NO_VALUE else unquote(value)
+        for key, sign, value in found
+        if key and sign
+    }
+
+
+def _partitions(paths: list[Path], own_names: list[str]) -> dict[str, list[str | None]]:
     """For each key, its value in each file."""
-    found = [
-        {unquote(key): unquote(value) for key, sign, value in folders if key and sign and value != _NO_VALUE}
-        for path in paths
-        for folders in [[part.partition("=") for part in path.relative_to(root).parts[:-1]]]
-    ]
-    taken = {name.lower() for name in own_names}
+    found, taken = [_keys(path.parent) for path in paths], {name.lower() for name in own_names}
     keys = dict.fromkeys(key for each in found for key in each if key.lower() not in taken)
     return {key: [each.get(key) for each in found] for key in keys}
 

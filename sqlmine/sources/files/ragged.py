@@ -13,34 +13,41 @@ from sqlmine.engines.expressions import array, named
 from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import find, trimmed
+from sqlmine.sources.columns import find, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, rows_of
-from sqlmine.sources.files.layout import HINT, Layout, unless_among
+from sqlmine.sources.files.layout import HINT, Layout
 from sqlmine.sources.files.transcoding import Copy
 from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
 
 _DELIMITERS = ",;\t|"
 _HEAD_LINES = 10_000
+_HINT_OF_EXCEL = r"sep=(.)\n"
 
 
 def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
     """The columns that have a role, and a list of each line's other cells, even those beyond the header's last."""
-    texts = [_laid_out(copy, needs) for copy in copies]
+    heads = [_head(copy) for copy in copies]
+    delimiter = copies[0].options.delimiter or _delimiter("".join(heads))
+    texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
+    for name in arguments.names(copies[0].options.categorical):
+        find(untyped(texts[0].layout.names), name, HINT)
     baskets = union_all([_baskets(text, needs) for text in texts])
     notes = [left_out_as_row_names(name) for name in _row_names(texts[0].layout.names, needs)]
     return Rows(select_all(workspace.store(baskets)), notes=notes), texts
 
 
-def _laid_out(copy: Copy, needs: Needs) -> Text:
-    """To name a column is to say that the file has a header."""
-    file, skip = copy.options, copy.options.skip or 0
+def _head(copy: Copy) -> str:
     with copy.path.open(encoding="utf-8") as text:
-        head = "".join(islice(text, skip, skip + _HEAD_LINES))
-    hint = re.match(r"sep=(.)\n", head)  # Excel's way to name the delimiter
-    delimiter, skip = file.delimiter or (hint[1] if hint else _delimiter(head)), skip + bool(hint)
+        return "".join(islice(text, skip := copy.options.skip or 0, skip + _HEAD_LINES))
+
+
+def _laid_out(copy: Copy, delimiter: str, head: str, needs: Needs) -> Text:
+    """To name a column is to say that the file has a header."""
+    file, skip = copy.options, (copy.options.skip or 0) + bool(re.match(_HINT_OF_EXCEL, head))
     with rows_of(copy.path, delimiter) as reader:
-        rows = [[cell.strip() for cell in row] for row in islice(reader, skip, skip + _HEAD_LINES)]
+        lines = islice(reader, skip, skip + _HEAD_LINES)
+        rows = [[cell.strip() for cell in row if cell or delimiter != " "] for row in lines]
     first = next((position for position, row in enumerate(rows) if any(row)), 0)
     is_named = bool(needs.with_a_role or needs.exclude or needs.values)
     if file.header is None and not is_named:
@@ -53,6 +60,8 @@ def _laid_out(copy: Copy, needs: Needs) -> Text:
 
 def _delimiter(head: str) -> str:
     """A sniffer looks for rows of equal width, which baskets do not have."""
+    if hint := re.match(_HINT_OF_EXCEL, head):
+        return hint[1]
     marks = Counter(re.sub(r'"[^"]*"', "", head))
     found = [mark for mark in _DELIMITERS if marks[mark]] or [mark for mark in " " if marks[mark]]
     if len(found) > 1 or (found == [" "] and not re.fullmatch(r"[\d\s]*", head)):
@@ -63,8 +72,8 @@ def _delimiter(head: str) -> str:
 def _check_is_a_basket(rows: list[list[str]]) -> None:
     """A header numbers its slots, such as Item 1 and Item 2, and no basket below it has items like those."""
     slots = [re.sub(r"\d+", "#", cell) for cell in rows[0][-2:]] if rows[1:] else []
-    if len(slots) == 2 and slots[0] == slots[1] and "#" in slots[0]:
-        below = {cell for row in rows[1:] for cell in row[len(rows[0]) > 2 :]}
+    if len(slots) == 2 and slots[0] == slots[1] and re.fullmatch(r"(|[VX]|.{2,})#", slots[0]):
+        below = {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
         if slots[0] not in {re.sub(r"\d+", "#", cell) for cell in below}:
             raise SqlmineError(
                 f"The file's first line ends with {rows[0][-1]!r}, which looks like a column's name and not an item. "
@@ -75,7 +84,9 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
 def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
     columns = untyped(names)
     claimed = {find(columns, name, HINT).name for name in (*needs.with_a_role, *needs.exclude)}
-    return [name for name in saved_row_names(columns) if name not in claimed and not needs.values]
+    return [
+        name for name in saved_row_names(columns, are_slots=True) if name not in claimed and not needs.values
+    ]
 
 
 def _baskets(text: Text, needs: Needs) -> Query:

@@ -4,14 +4,13 @@ import glob
 import os
 from collections.abc import Collection
 from dataclasses import fields
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.files.cells import typed_cells
-from sqlmine.sources.files.delimited import first_of, plain_copies, read_table
+from sqlmine.sources.files.delimited import plain_copies, read_table
 from sqlmine.sources.files.file import File
 from sqlmine.sources.files.parquet import is_hidden, is_parquet, parts_of, read_parquet
 from sqlmine.sources.files.ragged import read_baskets
@@ -34,13 +33,13 @@ def _matches(pattern: str | os.PathLike[str]) -> list[Path]:
 
 
 def _files(file: File) -> tuple[list[Path], Path]:
-    """The files, and the folder that the name or the glob starts from."""
+    """The files, and the part of their name that holds no wildcard."""
     named, found = Path(file.path).expanduser(), _matches(file.path)
     root = Path(*takewhile(lambda part: found == [named] or not glob.has_magic(part), named.parts))
     files = [path for path in found if not path.is_dir()]
     parts = {part for path in found if path.is_dir() for part in parts_of(path)}
     if found == [named] and files:
-        return files, root.parent
+        return files, root
     if all(map(is_parquet, visible := [path for path in files if not is_hidden(path.relative_to(root))])):
         files = (
             sorted({*visible, *(part for part in parts if not is_hidden(part.relative_to(root)))}) or files
@@ -67,11 +66,11 @@ def read_file(workspace: Workspace, file: File, needs: Needs) -> Rows:
     else:
         _refuse_options(file, "text", ["sheet"])
     is_ragged = needs.shape == "ragged" and not is_arff
-    if is_ragged and not needs.amounts:
+    if is_ragged and not (needs.amounts or needs.extras):
         _refuse_options(file, "baskets whose items stay as they are written", ["decimal", "date_format"])
     with plain_copies(paths, file) as copies:
         rows, texts = (read_baskets if is_ragged else read_table)(workspace, copies, needs)
-        return typed_cells(workspace, rows, needs, copies[0], partial(first_of, texts))
+        return typed_cells(workspace, rows, needs, texts)
 
 
 def _refuse_options(file: File, contents: str, unused: Collection[str]) -> None:

@@ -17,6 +17,8 @@ from sqlmine.sources.files.file import File
 from sqlmine.sources.files.sheets import EXCEL, Sheet, read_excel
 
 _CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "compression.zstd"}
+# Text may hold a stray NUL, but no run of them, and none beside bytes that are no characters.
+_BINARY = r"(?s)\0{32}|\0.*\ufffd.|\ufffd.*\0"
 
 
 class Copy(NamedTuple):
@@ -59,9 +61,10 @@ def _transcode(path: Path, copy: Path, encoding: str | None) -> None:
             head = raw.peek(512)[:512]
             # Despite its home, this function only reads the marks of UTF-8, UTF-16 and UTF-32.
             codec = encoding or json.detect_encoding(head)
-            if "\0" in head.decode(codec, "replace"):
+            if re.search(_BINARY, head.decode(codec, "replace")):
                 raise SqlmineError(f"{str(path)!r} is not text. Unpack it, or save it as CSV or Parquet.")
             with io.TextIOWrapper(raw, codec) as text, copy.open("w", encoding="utf-8", newline="\n") as out:
+                out.write(text.read(1).removeprefix("\ufeff"))  # a named encoding keeps its mark
                 while lines := text.read(1 << 22) + text.readline():
                     # DuckDB passes over an empty line, but not over one of spaces.
                     out.write(re.sub(r"(?m)^ +$", "", lines) if " \n" in lines else lines)

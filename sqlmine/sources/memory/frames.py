@@ -7,6 +7,7 @@ lazy import numpy as np
 lazy import pandas as pd
 lazy import pyarrow as pa
 
+from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import names_among
 from sqlmine.sources.memory.objects import from_objects
 from sqlmine.sources.needs import LISTED, Choice, Needs, untyped
@@ -33,11 +34,20 @@ def frame_table(frame: pd.DataFrame, needs: Needs) -> tuple[pa.Table, list[Choic
         {each: column for each, column in cells.items() if each.name not in with_a_role}, needs
     )
     arrays = {
-        each.name: as_arrow(column, is_quantity=each.name in quantities)
+        each.name: _converted(column, each, is_quantity=each.name in quantities)
         for each, column in cells.items()
         if each not in flags
     }
     return pa.table(arrays | ({LISTED: _listed(flags, len(frame))} if flags else {})), chosen
+
+
+def _converted(cells: pd.Series[Any], of: Choice, *, is_quantity: bool) -> pa.Array:
+    try:
+        return as_arrow(cells, is_quantity=is_quantity)
+    except (pa.ArrowException, ValueError, TypeError) as error:
+        raise SqlmineError(
+            f"Cannot read the column {of.own_name!r}: {error}. Convert it, or leave it out."
+        ) from None
 
 
 def as_arrow(cells: pd.Series[Any], *, is_quantity: bool) -> pa.Array:
@@ -55,22 +65,26 @@ def as_arrow(cells: pd.Series[Any], *, is_quantity: bool) -> pa.Array:
         case pd.PeriodDtype(freq=length) if is_quantity:
             starts = pa.array(cells.dt.start_time)
             return starts if isinstance(length, pd.offsets.Tick) else starts.cast(pa.date32())
-        case pd.PeriodDtype() | pd.IntervalDtype():
+        case pd.PeriodDtype():
             return pa.array(cells.astype("str"), pa.large_string())
+        case pd.IntervalDtype():  # one missing value makes floats of the ends
+            return pa.array(
+                cells.astype("str").str.replace(r"\.0([,\])])", r"\1", regex=True), pa.large_string()
+            )
         case np.dtype(kind="O" | "c"):
             return from_objects(cells.astype(object), is_quantity=is_quantity)
     return pa.array(cells)
 
 
 def _sparse_flags(cells: Mapping[Choice, pd.Series[Any]], needs: Needs) -> dict[Choice, pd.Series[Any]]:
-    """The sparse columns, if they are one-hot."""
+    """The sparse columns, if they are one-hot. One that is mostly filled is not worth it, and may be a key."""
     is_flag = {each: pd.api.types.is_numeric_dtype(column.dtype) for each, column in cells.items()}
     if needs.shape != "one-hot" and not (needs.shape == "unknown" and all(is_flag.values())):
         return {}
     return {
         each: column
         for each, column in cells.items()
-        if is_flag[each] and isinstance(column.dtype, pd.SparseDtype)
+        if is_flag[each] and isinstance(column.array, pd.arrays.SparseArray) and column.array.density <= 0.5
     }
 
 

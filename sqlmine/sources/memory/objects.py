@@ -46,12 +46,12 @@ def _family(kind: type) -> type:
         return bool
     if issubclass(kind, Real | Decimal):
         return Real
-    return next((each for each in (str, date) if issubclass(kind, each)), kind)
+    return date if issubclass(kind, date | np.datetime64) else str if issubclass(kind, str) else kind
 
 
 def _of_one_family(cells: pd.Series[Any], kinds: set[type]) -> pa.Array:
     """Raises an error if no one type holds them all."""
-    if any(issubclass(each, datetime) for each in kinds):
+    if any(issubclass(each, datetime | np.datetime64) for each in kinds):
         is_zoned = {getattr(each, "tzinfo", None) is not None for each in cells.dropna()}
         if len(is_zoned) > 1:
             raise TypeError("zoned times among plain ones")

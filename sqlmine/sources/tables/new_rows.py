@@ -29,7 +29,10 @@ def open_for(
     """A file's cells stay text wherever the model expects text. `others` says how the other columns are wanted."""
     texts = [old.name for old, *_ in needed if old.kind is Kind.TEXT]
     values = None if others == "typed" else [old.name for old, *_ in needed if old.kind is not Kind.TEXT]
-    needs = Needs(keys=texts, values=values, passes_on=others == "as written", wants_numbers=True)
+    amounts = [old.name for old, *_ in needed if old.kind.is_number]
+    needs = Needs(
+        keys=texts, values=values, amounts=amounts, passes_on=others == "as written", wants_numbers=True
+    )
     opened = open_source(workspace, source, needs)
 
     read, looked_up = {}, list[Sql]()

@@ -81,7 +81,7 @@ def test_slots_under_a_header(db, tmp_path, text, options):
 def test_slots_without_a_header(tmp_path):
     path = saved(tmp_path, "t.csv", "T1,a,b\nT2,a\n")
     assert mine(File(path, header=False), exclude="column1", **RAGGED)[0] == AB
-    with pytest.raises(sqlmine.SqlmineError, match="no column 'id'.*`header`"):
+    with pytest.raises(sqlmine.SqlmineError, match=r"no column 'id'.*`header`"):
         mine(path, exclude="id", **RAGGED)
 
 
@@ -93,8 +93,19 @@ def test_a_header_of_slots_is_not_taken_for_a_basket(tmp_path, text):
     assert mine(File(path, header=True), **RAGGED)[0] == AB
 
 
-def test_numbered_items_are_no_header(tmp_path):
-    assert mine(saved(tmp_path, "t.csv", "I1,I2\nI3\n"), **RAGGED)[1].summary["baskets"] == 2
+@pytest.mark.parametrize("text", ["I1,I2\nI3\n", "A1,A2\nB1\n", "1 2 3\n4\n"])
+def test_numbered_items_are_no_header(tmp_path, text):
+    assert mine(saved(tmp_path, "t.csv", text), **RAGGED)[1].summary["baskets"] == 2
+
+
+def test_slots_lined_up_with_spaces(tmp_path):
+    path = saved(tmp_path, "t.txt", " id  shop  i1  i2\n 1   N     a   b\n 2   S     a\n")
+    assert mine(File(path, delimiter=" "), basket="id", exclude="shop", **RAGGED)[0] == AB
+
+
+def test_missing_reaches_the_parts_of_a_cell(db, tmp_path):
+    source = File(saved(tmp_path, "t.csv", 'id,items\n1,"a, -"\n2,-\n3,"a,b"\n'), missing="-")
+    assert mine(source, con=db.con, item="items", split=",")[0] == AB
 
 
 def test_slots_in_a_table_or_a_frame(every_db):
@@ -117,11 +128,11 @@ def test_any_quoted_items_in_a_ragged_file(tmp_path, baskets):
 def test_quotes_in_a_ragged_file(tmp_path):
     path = saved(tmp_path, "t.csv", '"two\nlines", "c" , 12" pizza\n')
     assert mine(path, **RAGGED)[0] == brute_itemsets([["two\nlines", "c", '12" pizza']], 1)
-    with pytest.raises(sqlmine.SqlmineError, match="Line 2 .* quotation mark"):
+    with pytest.raises(sqlmine.SqlmineError, match=r"Line 2 .* quotation mark"):
         mine(saved(tmp_path, "t.csv", 'a,b\n"a,b\na\n"c",d\n'), **RAGGED)
 
 
-@pytest.mark.parametrize(("yes", "no"), [("Yes", "No"), ("y", "N"), ("T", "F"), ("x", ""), ("1", "?")])
+@pytest.mark.parametrize(("yes", "no"), [("Yes", "No"), ("y", "N"), ("T", "F"), ("t", ""), ("1", "?")])
 def test_flags_as_words(db, yes, no):
     source = db.create("t", {"a": "TEXT", "b": "TEXT", "n": "INT"}, [(yes, yes, 5), (yes, no, 5)])
     assert mine(source, con=db.con, exclude="n", **ONE_HOT)[0] == AB
@@ -145,9 +156,51 @@ def test_a_row_number_beside_flags(db, tmp_path, text, name, options):
 
 
 def test_quantities_and_named_columns_are_no_row_numbers(every_db):
-    rows = pd.DataFrame({"a": [1, 2, 0], "key": [1, 0, 0], "empty": None})
+    rows = pd.DataFrame({"id": [4, 5, 6], "tid": [*"pqr"], "a": [1, 2, 0], "key": [1, 0, 0], "empty": None})
     assert mine(rows, con=every_db.con, **ONE_HOT)[0] == brute_itemsets([["a", "key"], ["a"]], 1)
     assert mine(pd.DataFrame({"id": [1, 2], "b": 0}), columns=["id", "b"], **ONE_HOT)[0] == {("id",): 2}
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("id", [None, *range(1, 50)]),
+        ("customer_id", [7, 8] * 25),
+        ("Transaction", range(50)),
+        ("n", [n * 3.0 for n in range(50)]),
+        ("n", pd.arrays.SparseArray(range(50))),
+    ],
+)
+def test_keys_anywhere_beside_flags(db, name, keys):
+    rows = pd.DataFrame({"a": [1, 1, *[0] * 48], name: keys, "b": [1, *[0] * 49]})
+    found, run = mine(rows, con=db.con, **ONE_HOT)
+    assert (found, run.notes[0].partition(",")[0]) == (AB, f"Left out {name!r}")
+
+
+def test_numbers_that_may_be_quantities():
+    found, run = mine(pd.DataFrame({"milk": [3, 1, 2, 0, 4, 6, 5, 7], "tea": [2, *[0] * 7]}), **ONE_HOT)
+    assert (found["milk",], run.notes) == (7, [])
+    found, run = mine(pd.DataFrame({"age": [*range(20, 50)] * 2, "tea": 1}), **ONE_HOT)
+    assert (found["age",], run.notes[0].startswith("'age' is above zero in nearly every row")) == (60, True)
+    with pytest.raises(sqlmine.SqlmineError, match="unclear"):
+        mine(pd.get_dummies(pd.DataFrame({"age": [30, 41, 30], "sex": [*"mfm"]}), sparse=True))
+
+
+def test_a_cross_is_a_flag_only_if_the_shape_is_said():
+    rows = pd.DataFrame({"a": ["X", "x"], "b": ["x", ""]})
+    assert (mine(rows, **ONE_HOT)[0], mine(rows, columns="a")[0]) == (AB, {("a=X",): 1, ("a=x",): 1})
+
+
+def test_a_key_before_slots(tmp_path):
+    path = saved(tmp_path, "t.csv", "Order ID,Item 1,Item 2\n1,a,b\n2,a,\n")
+    assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
+
+
+def test_packed_items_in_lists_or_repeated_lines():
+    assert mine([["a,b"], ["a"]], split=",")[0] == AB
+    rows = pd.DataFrame({"basket": [1, 2, 3, 3], "item": ["a,b", "a", "b,c", "b,c"]})
+    assert "pass `split=','`" in mine(rows, **LONG)[1].notes[0]
+    assert mine(["a", "b"], split=",")[1].notes == ["Every basket has one item."]
 
 
 def test_names_in_a_file_that_differ_in_case(tmp_path):
@@ -164,7 +217,11 @@ def test_names_in_a_file_that_differ_in_case(tmp_path):
         (frame("ab"), {"split": ","}, "`split` needs `item`"),
         (frame("ab"), {"split": "", **LONG}, "`split` must be"),
         (frame("ab"), {"split": ",", "shape": "long", **LONG}, "Leave out `shape='long'`"),
-        ([["a"]], {"split": ","}, "holds lists already"),
+        ([[1]], {"split": ","}, "holds lists already"),
+        ([[1, 0]], ONE_HOT, "make a DataFrame"),
+        ([[("c", "r")]], {}, "Join the parts"),
+        (["a"], {}, "a list within a list"),
+        (["('a', 'b')"], {"split": ","}, "a list as a program prints it"),
         (["['a', 'b']"], {"split": ","}, "a list as a program prints it"),
         (["{a,b}"], {"split": ","}, "a list as a program prints it"),
         (pd.DataFrame({"a": ["yes", "maybe", "no"]}), ONE_HOT, "'a' holds neither .* such as 'maybe'"),
@@ -178,7 +235,7 @@ def test_an_argument_that_does_not_apply_is_refused(source, options, message):
 def test_signs_of_a_misreading(every_db):
     rows = pd.DataFrame({"basket": [1, 2, 3], "item": [7, 7, 8]})
     (note,) = sqlmine.association_rules(rows, con=every_db.con, into="r", **LONG).run.notes
-    assert re.match("Every basket has one item.*`split`.*check that `basket`", note)
+    assert re.match("Every basket has one item.*`split`.*Check that `basket`", note)
     (note,) = sqlmine.association_rules(rows[["item"]], shape="wide").run.notes
     assert re.match("The baskets have one column.*`delimiter`", note)
 

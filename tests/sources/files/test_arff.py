@@ -103,6 +103,9 @@ def test_what_weka_allows(tmp_path):
         ("", "2001-04-03T12:12:12", datetime(2001, 4, 3, 12, 12, 12)),
         ('"yyyy-MM-dd HH:mm:ss.SSS"', '"2001-04-03 12:12:12.250"', datetime(2001, 4, 3, 12, 12, 12, 250_000)),
         ("dd/MM/yyyy", "03/04/2001", date(2001, 4, 3)),
+        ("", "2001-04-03T12:12:12Z", datetime(2001, 4, 3, 12, 12, 12)),
+        ("'d MMM yy'", "'3 April 65'", date(1965, 4, 3)),
+        ("dd/MM/yy", "03/04/1901", date(1901, 4, 3)),
         ("yyyyMMdd", "20010403", date(2001, 4, 3)),
         ("'d MMM yy'", "'3 Apr 65'", date(1965, 4, 3)),
         ("\"yyyy-MM-dd'T'HH:mmZ\"", "2001-04-03T12:12+0200", datetime(2001, 4, 3, 10, 12, tzinfo=UTC)),
@@ -129,6 +132,11 @@ def test_flags(tmp_path, labels, rows, shape):
     assert (itemsets_of(found), found.run.summary["baskets"]) == (AB, 3)
 
 
+def test_large_numbers_and_a_label_called_total(tmp_path):
+    rows = read(arff(tmp_path, ["x {p,Total}", "n real", "big real"], "p,1,1\np,2,2.5E15\nTotal,3,1"))[1]
+    assert rows == [("p", 1, 1), ("p", 2, 2.5e15), ("Total", 3, 1)]
+
+
 def test_the_weights_of_rows(tmp_path):
     path = arff(tmp_path, ["x {p,q}", "y {a,b}"], "p,a\np,a\np,b,{5}\n{0 q}, {2}")
     assert "'instance_weight'" in sqlmine.one_r(path, target="y").run.notes[0]
@@ -151,6 +159,7 @@ def test_the_weights_of_rows(tmp_path):
         ("x numeric", "{1 2}", "a sparse row"),
         ("x date", "yesterday", "is not a date of the form"),
         ("x relational", "1", "Line 2: 'x' is relational"),
+        ("x date 'yyyy-mm-dd HH:mm'", "?", "names a field twice"),
         ("x text", "1", "not 'text'"),
     ],
 )

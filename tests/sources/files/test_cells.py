@@ -31,6 +31,8 @@ def values(source):
         (["$1,013", "$60,780"], [1013, 60780]),
         (["-$5.50", "$-6", "($1,200.00)", "$ 7", "8", "NA"], [-5.5, -6, -1200, 7, 8, None]),
         (["1.234,50 €", "7,00\xa0€", "-3 €"], [1234.5, 7, -3]),
+        (["€1,013", "€60,780"], [1013, 60780]),
+        (["$3.459", " $ -   "], [3.459, 0]),
         (["£3", "£1,000,000"], [3, 10**6]),
         (["R$ 1.234,56", "R$ 2,00"], [1234.56, 2]),
         (["₹1,23,456", "₹999"], [123456, 999]),
@@ -60,6 +62,15 @@ def test_any_amount_in_any_style(tmp_path, cents, frame, marks):
     ("cells", "message", "option", "expected"),
     [
         (["1.013 €", "950 €"], "`decimal=','`", {"decimal": ","}, [1013, 950]),
+        (["980 kr", "25.500 kr"], "`decimal=','`", {"decimal": ","}, [980, 25500]),
+        (["R$ 1.234", "R$ 5"], "`decimal=','`", {"decimal": ","}, [1234, 5]),
+        (["1,659 €", "1,702 €"], "`decimal=','`", {"decimal": ","}, [1.659, 1.702]),
+        (
+            ["0000", *map(str, range(1950, 2008))],
+            "'0000' on line 2",
+            {"missing": "0000"},
+            [None, *range(1950, 2008)],
+        ),
         (["$5", "€5"], r"with '\$' and with '€'.*`categorical='x'`", {"categorical": "x"}, ["$5", "€5"]),
         (["0.5", "50%"], "with no sign and with '%'", {"categorical": "x"}, ["0.5", "50%"]),
     ],
@@ -82,11 +93,15 @@ def test_keys_items_and_targets_stay_as_written(tmp_path):
 def test_a_model_scores_amounts_with_or_without_their_sign(tmp_path):
     rows = "".join(f'"${n * 1013:,}",{"ab"[n > 30]}\n' for n in range(1, 61))
     model = sqlmine.ripper(saved(tmp_path, "t.csv", f"income,y\n{rows}"), target="y")
+    assert "31403 " in model.text() or "30390 " in model.text()
     for cells in ("1000\n50000", '"$1,000"\n"$50,000"'):
         assert list(model.predict(saved(tmp_path, "u.csv", f"income\n{cells}\n")).df().prediction) == [
             "a",
             "b",
         ]
+
+    with pytest.raises(sqlmine.SqlmineError, match=r"'unknown' on line 3.*`missing='unknown'`\.$"):
+        model.predict(saved(tmp_path, "u.csv", "income\n$9\nunknown\n"))
 
 
 MASSES = "".join(f"{n / 2},{'ab'[n > 9]}\n" for n in [*range(25)] * 8)
@@ -129,7 +144,7 @@ def test_a_stray_cell_in_a_workbook(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cells", [[*map(str, range(10))] * 9 + ["10+"], [f"{n * 990:05}" for n in range(10, 99)]]
+    "cells", [[*map(str, range(10))] * 9 + ["10+"], [f"{n * 990:05}" for n in range(9, 99)]]
 )
 def test_codes_that_are_mostly_numbers_are_labels(tmp_path, cells):
     assert values(one_column(tmp_path, cells)) == cells
@@ -161,6 +176,18 @@ def test_a_zone_in_a_given_format(tmp_path):
 def test_a_given_format_leaves_room_for_times_and_other_columns(tmp_path):
     path = saved(tmp_path, "t.csv", "a,b\n01/02/2024 10:00,2024-05-06\n")
     assert read(File(path, date_format="%d/%m/%Y"))[1] == [(datetime(2024, 2, 1, 10), date(2024, 5, 6))]
+
+
+@pytest.mark.parametrize(
+    ("date_format", "cell", "expected"),
+    [
+        ("%b-%y", "Mar-24", date(2024, 3, 1)),
+        ("%Y%m%d", "20240102", date(2024, 1, 2)),
+        ("%Y%m%d", "202411", 202411),
+    ],
+)
+def test_a_given_format_comes_first(tmp_path, date_format, cell, expected):
+    assert values(File(one_column(tmp_path, [cell]), date_format=date_format)) == [expected]
 
 
 def test_years_of_two_digits(tmp_path):

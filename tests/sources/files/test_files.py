@@ -123,7 +123,7 @@ def test_a_cell_that_can_be_read_in_two_ways(tmp_path, cell, option, readings):
         ("t.csv", "a,a\nx,y\n", "2 columns named 'a'"),
         ("t.csv", "a,A\nx,y\n", "columns named 'a' and 'A'"),
         ("t.zip", zipped({"a.csv": CLEAN, "b.csv": CLEAN}), r"holds 'a.csv', 'b.csv'\. Unpack it"),
-        ("t.zip", zipped({"a.parquet": b"PAR1\0\xff"}), "is not text. Unpack it"),
+        ("t.zip", zipped({"a.parquet": b"PAR1\0\xffPAR1"}), "is not text. Unpack it"),
         ("t.7z", b"7z\xbc\xaf\x27\x1c\0\4", "is not text. Unpack it"),
         ("t.csv.xz", CLEAN, "Cannot read"),
         ("t.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "Cannot read"),
@@ -270,3 +270,14 @@ def test_a_very_long_cell(tmp_path, length):
 def test_an_option_for_another_format_is_refused(tmp_path, name, option):
     with pytest.raises(sqlmine.SqlmineError, match=f"`{min(option)}` does not apply"):
         read(File(saved(tmp_path, name, CLEAN), **option))
+
+
+def test_rs_table_with_row_names(tmp_path):
+    path = saved(tmp_path, "t.txt", '"a" "b"\n"1" 5\t"x y"\n"2" 6\t"z"\n')
+    with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
+        read(path)
+    assert read(File(path, delimiter=" "))[:2] == (["column1", "a", "b"], [(1, 5, "x y"), (2, 6, "z")])
+
+
+def test_a_named_encoding_leaves_no_mark(tmp_path):
+    assert read(File(saved(tmp_path, "t.csv", CLEAN.encode("utf-8-sig")), encoding="utf-8"))[0] == HEADER

@@ -57,6 +57,21 @@ def test_the_types_that_pandas_notes(tmp_path):
     assert found["age=(0, 30]", "month=2024-01"] == 1
 
 
+def test_parts_of_different_types(tmp_path):
+    day = pd.Timedelta(days=1)
+    pd.DataFrame({"x": [1], "label": None, "wait": None}).to_parquet(tmp_path / "a.parquet")
+    pd.DataFrame({"x": [1.5], "label": "p", "wait": day, "more": 7}).to_parquet(tmp_path / "b.parquet")
+    assert read(tmp_path)[1] == [(1, None, None, None), (1.5, "p", day, 7)]
+
+
+def test_an_outer_partition_can_be_named_and_a_link_is_followed(tmp_path):
+    frame(["ab", "a"]).assign(shop=2).to_parquet(tmp_path / "t", partition_cols=["shop"])
+    found = sqlmine.frequent_itemsets(f"{tmp_path}/t/shop=2/*.parquet", by="shop", **LONG)
+    assert (itemsets_of(found), set(found.itemsets.shop)) == (AB, {2})
+    (tmp_path / "t" / "shop=3").symlink_to(tmp_path / "t" / "shop=2")
+    assert len(read(tmp_path / "t")[1]) == 6
+
+
 def test_an_index_is_no_item_and_names_keep_their_case(tmp_path):
     flags = pd.DataFrame({"Milk": [1, 1], "milk": [1, 0]}, index=pd.Index([536, 540], name="invoice"))
     flags.to_parquet(tmp_path / "t.parquet")
@@ -70,5 +85,6 @@ def test_folders_that_are_no_plain_parquet(tmp_path):
         read(tmp_path)
     (tmp_path / "_delta_log").mkdir()
     frame(["a"]).to_parquet(tmp_path / "part-0.parquet")
-    with pytest.raises(sqlmine.SqlmineError, match="may hold deleted rows"):
-        read(tmp_path)
+    for source in (tmp_path, f"{tmp_path}/**/*.parquet"):
+        with pytest.raises(sqlmine.SqlmineError, match="may hold deleted rows"):
+            read(source)

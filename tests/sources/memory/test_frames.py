@@ -96,7 +96,7 @@ def test_every_value_decides_the_type(usual, odd, expected):
 def test_a_stray_cell_among_numbers(db):
     rows = pd.DataFrame({"mass": [*range(50)] * 2, "y": [*"a" * 25, *"b" * 25] * 2}).astype({"mass": object})
     rows.loc[7, "mass"] = "about 12"
-    with pytest.raises(sqlmine.SqlmineError, match="'about 12' in the row 7.*`categorical='mass'`"):
+    with pytest.raises(sqlmine.SqlmineError, match=r"'about 12' in the row 7.*`categorical='mass'`"):
         sqlmine.one_r(rows, target="y")
     as_text = rows.astype("str")
     (note, *_) = sqlmine.one_r(as_text, target="y", columns="mass", con=db.con, into="r").run.notes
@@ -185,3 +185,18 @@ def test_a_relation_keeps_its_dates(db):
     relation = duckdb.connect().sql("SELECT 1 AS basket, DATE '2024-01-31' AS item")
     for con in (None, db.con):
         assert mined(relation, con=con, **LONG) == {(date(2024, 1, 31),): 1}
+
+
+def test_a_duration_is_the_same_item_everywhere(every_db):
+    rows = pd.DataFrame({"wait": pd.to_timedelta(["1D", "41D 1h"])})
+    found = mined(rows, shape="wide", con=every_db.con)
+    assert found == {("wait=1 day",): 1, ("wait=1 month 11 days 01:00:00",): 1}
+
+
+def test_a_missing_interval_changes_no_label():
+    assert read(pd.DataFrame({"x": [pd.Interval(10, 30), None]}))[1] == [("(10, 30]",), (None,)]
+
+
+def test_a_column_that_cannot_be_read():
+    with pytest.raises(sqlmine.SqlmineError, match="Cannot read the column 'item'"):
+        mined(LINES.assign(item=pd.Series(["\ud800"] * 3, dtype=object)), **LONG)

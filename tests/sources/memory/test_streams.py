@@ -4,7 +4,9 @@ import sqlite3
 import weakref
 from contextlib import closing
 
+import duckdb
 import numpy as np
+import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
@@ -37,6 +39,39 @@ def test_polars(db):
         itemsets_of(sqlmine.frequent_itemsets(pl.from_arrow(LINES).lazy(), con=db.con, into="r", **LONG))
         == AB
     )
+
+
+def test_a_column_of_lists_alone():
+    for source in (pl.Series([["a", "b"], ["a"]]), pa.chunked_array([[["a", "b"], ["a"]]])):
+        assert itemsets_of(sqlmine.frequent_itemsets(source)) == AB
+
+
+def test_python_objects_in_polars():
+    rows = pl.from_arrow(LINES).with_columns(odd=pl.Series([object()] * 3, dtype=pl.Object))
+    assert itemsets_of(sqlmine.frequent_itemsets(rows, **LONG)) == AB
+    with pytest.raises(sqlmine.SqlmineError, match="'odd' holds Python objects"):
+        sqlmine.frequent_itemsets(rows, basket="basket", item="odd")
+
+
+def test_the_categories_of_pandas():
+    months = pd.Categorical(pd.PeriodIndex(["2024-01"], freq="M"))
+    rows = pa.table(pd.DataFrame({"age": pd.cut([20], [0, 30]), "month": months}))
+    assert ("age=(0, 30]", "month=2024-01") in itemsets_of(sqlmine.frequent_itemsets(rows, shape="wide"))
+
+
+def test_a_dictionary_of_structs():
+    pairs = pa.DictionaryArray.from_arrays([0, 0], pa.array([{"left": 1}]))
+    assert itemsets_of(sqlmine.frequent_itemsets(pa.table({"x": pairs}), shape="wide")) == {
+        ("x={'left': 1}",): 2
+    }
+
+
+def test_a_mistyped_name_uses_nothing_up():
+    for source in (duckdb.connect().from_arrow(LINES), LINES.to_reader()):
+        with pytest.raises(sqlmine.SqlmineError) as mistake:
+            sqlmine.frequent_itemsets(source, basket="bsket", item="item")
+        assert itemsets_of(sqlmine.frequent_itemsets(source, **LONG)) == AB
+        assert "Did you mean 'basket'" in str(mistake.value)
 
 
 def test_a_long_stream_is_never_whole_in_memory():
@@ -85,3 +120,6 @@ def test_a_read_only_postgres_through_adbc(postgres):
     with dbapi.connect(postgres.url) as replica, replica.cursor() as cursor:
         cursor.execute("SELECT * FROM t")
         assert "price < 5.125" in sqlmine.one_r(cursor.fetch_record_batch(), target="dear").text()
+        cursor.execute("SELECT * FROM (VALUES (10, 1.5), (10.0, 20), (2, 1.50)) AS v(basket, item)")
+        found = sqlmine.frequent_itemsets(cursor.fetch_record_batch(), **LONG)
+        assert itemsets_of(found) == {("1.5",): 2, ("20",): 1, ("1.5", "20"): 1}
