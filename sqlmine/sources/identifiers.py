@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from sqlmine.engines.types import Column
 
@@ -28,10 +29,12 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
 
 
 def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
-    """Before slots of items, that is also the one column that is named like a key."""
-    keys = [each.name for each in columns if are_slots and columns[1:] and BASKET_NAME.search(each.name)]
-    first = columns[0].name if keys and keys == [columns[0].name] else nameless_first(columns)
-    return [each.name for each in columns if each.name == first or SAVED_INDEX.fullmatch(each.name)]
+    """Before slots of items, the columns that are named like keys count too, unless the slots are named so."""
+    keys = list(takewhile(BASKET_NAME.search, (each.name for each in columns if are_slots)))
+    slots = columns[len(keys) :]
+    are_keys = slots and not any(BASKET_NAME.search(each.name) for each in slots)
+    first = [nameless_first(columns), *(keys if are_keys else ())]
+    return [each.name for each in columns if each.name in first or SAVED_INDEX.fullmatch(each.name)]
 
 
 def left_out_as_row_names(name: str) -> str:

@@ -13,6 +13,7 @@ SELECT
   name,
   BOOL_AND(CAST(TRY_CAST(cell AS BIGINT) AS TEXT) IS NOT DISTINCT FROM cell) AS plain_integers,
   BOOL_AND(REGEXP_FULL_MATCH(cell, '[-+]?(0|[1-9]\d{0,17})')) FILTER (WHERE is_known) AS integers,
+  BOOL_AND(is_digits AND LENGTH(cell) < 19) FILTER (WHERE is_known) AS digits,
   BOOL_AND(LOWER(cell) IN ('true', 'false')) FILTER (WHERE is_known) AS truths,
   BOOL_AND(REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')) FILTER (WHERE is_known) AS maybe_dates,
   MIN(LENGTH(cell)) FILTER (WHERE is_digits) = MAX(LENGTH(cell)) FILTER (WHERE is_digits OR is_a_number)

@@ -13,9 +13,9 @@ from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MISSING
 
 _YES, _NO = ("yes", "y", "true", "t", "1", "1.0"), ("no", "n", "false", "f", "0", "0.0", "", "-", *MISSING)
-FLAGS = (*_YES, *_NO)
 # It is a flag only if the user says that the columns are.
 _CROSS = "x"
+FLAGS = (*_YES, *_NO, _CROSS)
 
 
 class OtherCell(NamedTuple):
@@ -45,7 +45,9 @@ def first_other_cell(
         if each.kind.is_number and not is_said:
             tests[each] = sql("$number NOT IN (0, 1)", number=comparable(each))
         elif each.kind is Kind.TEXT or each.is_untyped:
-            tests[each] = sql("$word NOT IN ($flags)", word=_word(each), flags=(*FLAGS, *[_CROSS] * is_said))
+            tests[each] = sql(
+                "$word NOT IN ($flags)", word=_word(each), flags=FLAGS if is_said else (*_YES, *_NO)
+            )
         elif not (each.kind.is_number or each.kind is Kind.BOOLEAN or each.name == LISTED):
             return OtherCell(each.name)
     asked = inline(

@@ -10,7 +10,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.keywords import BasketKeywords
-from sqlmine.sources.baskets.row_numbers import number_keys, text_keys
+from sqlmine.sources.baskets.row_numbers import Keys, number_keys, text_keys
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
 from sqlmine.sources.needs import LISTED, Needs
@@ -93,7 +93,13 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
         raise SqlmineError("No column is left to hold the items: check `columns` and `exclude`.")
     if layout.item:
         return Shape(_of_items(layout, cells), cells)
-    left_out = [] if layout.columns else saved_row_names(source.columns, are_slots=layout.shape == "ragged")
+    left_out = (
+        []
+        if layout.columns
+        else saved_row_names(
+            cells if layout.shape == "ragged" else source.columns, are_slots=layout.shape == "ragged"
+        )
+    )
     kept = [each for each in cells if each.name not in left_out] or cells
     shape = _of_rows(workspace, source, layout, kept)
     used = {each.name for each in shape.cells}
@@ -149,7 +155,7 @@ def _of_rows(workspace: Workspace, source: Source, layout: BasketColumns, cells:
         case OtherCell(name, example) if layout.shape:
             raise SqlmineError(
                 f"The column {name!r} holds neither truth values nor numbers{example}, so it cannot be "
-                "one-hot. Leave it out with `exclude`, or pass `shape='wide'`."
+                "one-hot. Leave it out with `exclude`, name it as `basket` if it is the key, or pass `shape='wide'`."
             )
     if could_be_wide:
         return Shape("wide", cells)
@@ -168,7 +174,12 @@ def _as_one_hot(
     words = [each for each in cells if not each.kind.is_number and each not in keys]
     if other := first_other_cell(workspace, source, words, is_said=is_said):
         return other
-    numbering, notes = ([], []) if layout.columns else number_keys(workspace, source, cells)
+    numbering, repeated, notes = Keys([], [], []) if layout.columns else number_keys(workspace, source, cells)
+    if repeated and is_said:
+        raise SqlmineError(
+            f"{repeated[0].name!r} is named like a key, and has a value in several rows. If those are one basket, "
+            "pass it as `basket`. If not, leave it out with `exclude`; or name it in `columns`, if it is an item."
+        )
     flags = [each for each in cells if each not in (*keys, *numbering)]
     numbers = [each for each in flags if each.kind.is_number]
     if not flags:

@@ -37,7 +37,12 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         dates = Dates(workspace, cells, name, known, file.date_format)
         if given := dates.as_given(are_numbers=bool(spelling.marks or spelling.integers)):
             return given
-        if spelling.integers or spelling.plain_integers or spelling.truths:
+        if (
+            spelling.integers
+            or spelling.plain_integers
+            or spelling.truths
+            or (spelling.digits and name in amounts)
+        ):
             return cast(
                 cell if spelling.plain_integers else known, "BOOLEAN" if spelling.truths else "BIGINT"
             )

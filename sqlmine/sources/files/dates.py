@@ -34,12 +34,24 @@ class Dates:
     date_format: str | None
 
     def as_given(self, *, are_numbers: bool) -> Sql | None:
-        """Numbers must be just what the format would write, since it would read 1234 as a date too."""
-        given = (self.date_format or "").partition(" until ")[0]
-        return self._typed(self._fitting([given], are_numbers)) if given else None
+        """Numbers must be just what the format would write, with a whole year and a month."""
+        given = self._given
+        could_fit = "%Y" in given and "%m" in given if are_numbers else bool(given)
+        return self._typed(self._fitting([given], are_numbers)) if could_fit else None
 
     def as_usual(self) -> Sql | None:
-        return self._typed(self._fitting(_DAYS))
+        """Beside a given format, only one that leaves no doubt about day and month."""
+        fitting = self._fitting(_DAYS)
+        if self._given and (doubtful := [day for day in fitting if "%m" in day and not day.startswith("%Y")]):
+            raise SqlmineError(
+                f"The dates in the column {self.name!r} do not all fit `date_format={self._given!r}`. "
+                f"They would fit {doubtful[0]!r}."
+            )
+        return self._typed(fitting)
+
+    @property
+    def _given(self) -> str:
+        return (self.date_format or "").partition(" until ")[0]
 
     @cached_property
     def _survey(self) -> tuple[str, bool, bool]:

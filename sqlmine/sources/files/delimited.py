@@ -16,7 +16,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError
 from sqlmine.sources.columns import PADDING, find, names_among
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_even, tidy, words_of
+from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_even, lacks_a_name, tidy, words_of
 from sqlmine.sources.files.totals import cut_totals
 from sqlmine.sources.files.transcoding import Copy, plain_copy, write_rows
 from sqlmine.sources.needs import Needs, Rows, untyped
@@ -67,21 +67,25 @@ def _laid_out(workspace: Workspace, copy: Copy) -> Text:
     path, file, skip = copy.path, copy.options, copy.options.skip or 0
     with path.open(encoding="utf-8") as text:
         head = [line for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
-    if file.delimiter is None and is_even(words_of(head)) and not re.search("[,;\t|]", head[0]):
+    words, has_others = list(words_of(head)), re.search("[,;\t|]", re.sub('"[^"]*"', "", "".join(head)))
+    if file.delimiter is None and not has_others and is_even(words):
         raise SqlmineError(
             "The file has one column, but every line has as many words. If spaces separate its cells, pass "
             "`delimiter=' '`; if not, pass `delimiter=','`."
         )
     # Several spaces line the columns up, unless it takes empty cells between them to make the rows even.
-    if file.delimiter == " " and (is_even(words_of(head)) or not is_even(csv.reader(head, delimiter=" "))):
+    if file.delimiter == " " and (is_even(words) or not is_even(list(csv.reader(head, delimiter=" ")))):
         with path.open(encoding="utf-8") as text:
-            write_rows(words_of(text), path := path.with_suffix(".csv"))
+            rows = (
+                ["", *row] if [row] == words[:1] and lacks_a_name(words) else row for row in words_of(text)
+            )
+            write_rows(rows, path := path.with_suffix(".csv"))
         return _laid_out(workspace, copy._replace(path=path, options=replace(file, delimiter=",")))
     # Only this much is taken from the sniffer: it would also drop rows that it takes for comments or titles.
     sniffed = query("sources/files/sniff_delimiter", path=str(path), skip=skip, longest=LONGEST_LINE)
     delimiter = file.delimiter or str(workspace.fetch_row(sniffed)[0])
-    with rows_of(path, delimiter) as rows:
-        layout = Layout.of(list(islice(rows, skip + HEAD_ROWS)), file)
+    with rows_of(path, delimiter) as lines:
+        layout = Layout.of(list(islice(lines, skip + HEAD_ROWS)), file)
     return Text(copy, delimiter, layout)
 
 

@@ -46,9 +46,6 @@ class Layout:
         above = sum(map(bool, filled[:first]))
         if file.header is False:
             return cls([f"column{position + 1}" for position in range(width)], first, above)
-        below = {len(row) for row in rows[first + 1 :] if any(row)}
-        if below == {width} and len(rows[first]) == width - 1:  # R leaves out the name of its row names
-            rows[first].insert(0, "")
         if file.header is None:
             _check_is_header(rows[first], rows[first + 1 :])
         return cls(_names(rows[first][:width]), first + 1, above)
@@ -80,10 +77,17 @@ def words_of(lines: Iterable[str]) -> Iterator[list[str]]:
     )
 
 
-def is_even(rows: Iterable[list[str]]) -> bool:
-    """Whether there are rows below the first, all of one width above 1. R's header is one shorter."""
-    first, *others = [len(row) for row in rows if row] or [0]
-    return len(set(others)) == 1 and others[0] - first in (0, 1) and first > 1
+def lacks_a_name(rows: list[list[str]]) -> bool:
+    """R leaves the name of its row numbers out of the header."""
+    header, *others = rows or [[]]
+    numbers = {row[0] for row in others if len(row) == len(header) + 1 and row[0].isdecimal()}
+    return 0 < len(numbers) == len(others)
+
+
+def is_even(rows: list[list[str]]) -> bool:
+    """Whether there are rows below the first, and all have one width above 1."""
+    widths = {len(row) for row in rows}
+    return lacks_a_name(rows) or (len(rows) > 1 and len(widths) == 1 and widths != {1})
 
 
 def tidy(

@@ -21,6 +21,8 @@ class Spelling(NamedTuple):
 
     plain_integers: bool = False
     integers: bool = False
+    #: Perhaps with leading zeros.
+    digits: bool = False
     truths: bool = False
     maybe_dates: bool = False
     #: Digits of one length, several with a leading zero, as postcodes are.

@@ -84,9 +84,11 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
 def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
     columns = untyped(names)
     claimed = {find(columns, name, HINT).name for name in (*needs.with_a_role, *needs.exclude)}
-    return [
-        name for name in saved_row_names(columns, are_slots=True) if name not in claimed and not needs.values
-    ]
+    return (
+        []
+        if needs.values
+        else saved_row_names([each for each in columns if each.name not in claimed], are_slots=True)
+    )
 
 
 def _baskets(text: Text, needs: Needs) -> Query:

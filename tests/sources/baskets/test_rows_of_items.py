@@ -165,7 +165,6 @@ def test_quantities_and_named_columns_are_no_row_numbers(every_db):
     ("name", "keys"),
     [
         ("id", [None, *range(1, 50)]),
-        ("customer_id", [7, 8] * 25),
         ("Transaction", range(50)),
         ("n", [n * 3.0 for n in range(50)]),
         ("n", pd.arrays.SparseArray(range(50))),
@@ -175,6 +174,16 @@ def test_keys_anywhere_beside_flags(db, name, keys):
     rows = pd.DataFrame({"a": [1, 1, *[0] * 48], name: keys, "b": [1, *[0] * 49]})
     found, run = mine(rows, con=db.con, **ONE_HOT)
     assert (found, run.notes[0].partition(",")[0]) == (AB, f"Left out {name!r}")
+
+
+def test_a_key_that_repeats_beside_flags():
+    rows = pd.DataFrame({"order_id": [5, 5, 6], "a": [1, 0, 1], "b": [0, 1, 0]})
+    for options, message in [({}, "unclear"), (ONE_HOT, "pass it as `basket`")]:
+        with pytest.raises(sqlmine.SqlmineError, match=message):
+            mine(rows, **options)
+    assert mine(rows, basket="order_id", **ONE_HOT)[0] == AB
+    labels = pd.DataFrame({"n": 1, "Customer": ["new", "old", "old"], "left": "Yes"})
+    assert mine(labels, exclude="n")[0]["Customer=old", "left=Yes"] == 2
 
 
 def test_numbers_that_may_be_quantities():
@@ -192,7 +201,8 @@ def test_a_cross_is_a_flag_only_if_the_shape_is_said():
 
 
 def test_a_key_before_slots(tmp_path):
-    path = saved(tmp_path, "t.csv", "Order ID,Item 1,Item 2\n1,a,b\n2,a,\n")
+    path = saved(tmp_path, "t.csv", "Order ID,Customer ID,Item 1,Item 2\n1,9,a,b\n2,9,a,\n")
+    assert mine(path, exclude="Customer ID", **RAGGED)[0] == AB
     assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
 
 

@@ -94,7 +94,7 @@ def test_a_model_scores_amounts_with_or_without_their_sign(tmp_path):
     rows = "".join(f'"${n * 1013:,}",{"ab"[n > 30]}\n' for n in range(1, 61))
     model = sqlmine.ripper(saved(tmp_path, "t.csv", f"income,y\n{rows}"), target="y")
     assert "31403 " in model.text() or "30390 " in model.text()
-    for cells in ("1000\n50000", '"$1,000"\n"$50,000"'):
+    for cells in ("1000\n50000", "01000\n50000", '"$1,000"\n"$50,000"'):
         assert list(model.predict(saved(tmp_path, "u.csv", f"income\n{cells}\n")).df().prediction) == [
             "a",
             "b",
@@ -184,10 +184,16 @@ def test_a_given_format_leaves_room_for_times_and_other_columns(tmp_path):
         ("%b-%y", "Mar-24", date(2024, 3, 1)),
         ("%Y%m%d", "20240102", date(2024, 1, 2)),
         ("%Y%m%d", "202411", 202411),
+        ("%Y", "1705", 1705),
     ],
 )
 def test_a_given_format_comes_first(tmp_path, date_format, cell, expected):
     assert values(File(one_column(tmp_path, [cell]), date_format=date_format)) == [expected]
+
+
+def test_a_given_order_of_day_and_month_is_not_overruled(tmp_path):
+    with pytest.raises(sqlmine.SqlmineError, match="do not all fit `date_format"):
+        read(File(one_column(tmp_path, ["01/02/2024", "13/02/2024"]), date_format="%m/%d/%Y"))
 
 
 def test_years_of_two_digits(tmp_path):

@@ -120,6 +120,7 @@ def test_a_cell_that_can_be_read_in_two_ways(tmp_path, cell, option, readings):
         ("t.csv", "", "empty"),
         ("t.csv", CLEAN + "1,2\n", "Line 5 .* should have 5 cells but has 2"),
         ("t.csv", CLEAN + '1,"2,3,4,5\n', "quotation mark"),
+        ("t.csv", "order,item\n1,tea,gift\n2,jam,\n", "should have 2 cells but has 3"),
         ("t.csv", "a,a\nx,y\n", "2 columns named 'a'"),
         ("t.csv", "a,A\nx,y\n", "columns named 'a' and 'A'"),
         ("t.zip", zipped({"a.csv": CLEAN, "b.csv": CLEAN}), r"holds 'a.csv', 'b.csv'\. Unpack it"),
@@ -273,10 +274,15 @@ def test_an_option_for_another_format_is_refused(tmp_path, name, option):
 
 
 def test_rs_table_with_row_names(tmp_path):
-    path = saved(tmp_path, "t.txt", '"a" "b"\n"1" 5\t"x y"\n"2" 6\t"z"\n')
+    path = saved(tmp_path, "t.txt", '"a" "b"\n"1" 5 "x y"\n"2" 6 "z"\n')
     with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
         read(path)
     assert read(File(path, delimiter=" "))[:2] == (["column1", "a", "b"], [(1, 5, "x y"), (2, 6, "z")])
+
+
+def test_a_title_of_as_many_words_as_each_row(tmp_path):
+    path = saved(tmp_path, "t.csv", "Sales report\nFull name,plan,y\nfirst one,a,p\nsecond one,b,q\n")
+    assert read(path)[0] == ["Full name", "plan", "y"]
 
 
 def test_a_named_encoding_leaves_no_mark(tmp_path):
