@@ -8,7 +8,7 @@ from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.flags import is_present
-from sqlmine.sources.baskets.layout import Shape
+from sqlmine.sources.baskets.telling import Shape
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import as_text, comparable, number_text, trimmed
 from sqlmine.sources.needs import LISTED

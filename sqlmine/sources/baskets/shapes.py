@@ -9,9 +9,10 @@ from sqlmine.engines.queries import Query, Relation, Sql, inline, query, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.baskets.layout import BasketColumns, shape_of
+from sqlmine.sources.baskets.layout import BasketColumns
 from sqlmine.sources.baskets.row_items import joined, plain_item, row_items
 from sqlmine.sources.baskets.splitting import split_cells
+from sqlmine.sources.baskets.telling import shape_of
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import as_double, as_text, comparable, is_missing
 from sqlmine.sources.conforming import read_as_key

@@ -7,7 +7,7 @@ from sqlmine.engines.queries import Sql, inline, select, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.baskets.layout import Shape
+from sqlmine.sources.baskets.telling import Shape
 from sqlmine.sources.columns import PADDING, as_text, trimmed, unless_among
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source

@@ -37,18 +37,18 @@ def _files(file: File) -> tuple[list[Path], Path]:
     named, found = Path(file.path).expanduser(), _matches(file.path)
     root = Path(*takewhile(lambda part: found == [named] or not glob.has_magic(part), named.parts))
     files = [path for path in found if not path.is_dir()]
-    parts = {part for path in found if path.is_dir() for part in parts_of(path)}
     if found == [named] and files:
         return files, root
-    if all(map(is_parquet, visible := [path for path in files if not is_hidden(path.relative_to(root))])):
-        files = (
-            sorted({*visible, *(part for part in parts if not is_hidden(part.relative_to(root)))}) or files
-        )
+    visible = [path for path in files if not is_hidden(path.relative_to(root))]
+    if all(map(is_parquet, visible)):
+        parts = (part for path in found if path.is_dir() for part in parts_of(path))
+        visible += [part for part in parts if not is_hidden(part.relative_to(root))]
+        # A link may lead to a part a second time.
+        once = {path.resolve(): path for path in sorted(visible, key=lambda path: -len(path.parts))}
+        files = sorted(once.values()) or files
     if not files:
-        advice = " For a folder of other files than Parquet, pass a glob such as 'folder/*.csv'." * bool(
-            found
-        )
-        raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.{advice}")
+        advice = " For a folder of other files than Parquet, pass a glob such as 'folder/*.csv'."
+        raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.{advice if found else ''}")
     return files, root
 
 

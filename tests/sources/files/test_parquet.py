@@ -1,5 +1,6 @@
 """Parquet as Spark and pandas write it."""
 
+import shutil
 from datetime import date
 
 import pandas as pd
@@ -68,7 +69,9 @@ def test_an_outer_partition_can_be_named_and_a_link_is_followed(tmp_path):
     frame(["ab", "a"]).assign(shop=2).to_parquet(tmp_path / "t", partition_cols=["shop"])
     found = sqlmine.frequent_itemsets(f"{tmp_path}/t/shop=2/*.parquet", by="shop", **LONG)
     assert (itemsets_of(found), set(found.itemsets.shop)) == (AB, {2})
-    (tmp_path / "t" / "shop=3").symlink_to(tmp_path / "t" / "shop=2")
+    shutil.copytree(tmp_path / "t" / "shop=2", tmp_path / "elsewhere")
+    (tmp_path / "t" / "shop=3").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "t" / "loop").symlink_to(tmp_path / "t")
     assert len(read(tmp_path / "t")[1]) == 6
 
 
