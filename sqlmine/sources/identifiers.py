@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 
 from sqlmine.engines.types import Column
 
@@ -15,6 +14,10 @@ KEY_NAME = re.compile(
 #: The same among baskets.
 BASKET_NAME = re.compile(
     rf"{KEY_NAME.pattern}|(?i:^(transaction|invoice|order|receipt|customer)s?([\W_]?(number|num))?$)"
+)
+# A slot may be named like a key too, as product_id is.
+_NO_SLOT = re.compile(
+    r"(?i)t?id|index|(transaction|invoice|order|receipt|basket|customer)[\W_]?(id|no|nr|num|number|key)?"
 )
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
@@ -29,12 +32,15 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
 
 
 def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
-    """Before slots of items, the columns that are named like keys count too, unless the slots are named so."""
-    keys = list(takewhile(BASKET_NAME.search, (each.name for each in columns if are_slots)))
-    slots = columns[len(keys) :]
-    are_keys = slots and not any(BASKET_NAME.search(each.name) for each in slots)
-    first = [nameless_first(columns), *(keys if are_keys else ())]
-    return [each.name for each in columns if each.name in first or SAVED_INDEX.fullmatch(each.name)]
+    """Beside slots of items, a column that is named for a basket or its customer counts too."""
+    nameless = nameless_first(columns)
+    return [
+        each.name
+        for each in columns
+        if each.name == nameless
+        or SAVED_INDEX.fullmatch(each.name)
+        or (are_slots and _NO_SLOT.fullmatch(each.name))
+    ]
 
 
 def left_out_as_row_names(name: str) -> str:

@@ -40,9 +40,11 @@ class Dates:
         return self._typed(self._fitting([given], are_numbers)) if could_fit else None
 
     def as_usual(self) -> Sql | None:
-        """Beside a given format, only one that leaves no doubt about day and month."""
+        """If the user's format starts with the day or the month, no other order overrules it."""
         fitting = self._fitting(_DAYS)
-        if self._given and (doubtful := [day for day in fitting if "%m" in day and not day.startswith("%Y")]):
+        if re.match("%-?[dm]", self._given) and (
+            doubtful := [day for day in fitting if "%m" in day and not day.startswith("%Y")]
+        ):
             raise SqlmineError(
                 f"The dates in the column {self.name!r} do not all fit `date_format={self._given!r}`. "
                 f"They would fit {doubtful[0]!r}."

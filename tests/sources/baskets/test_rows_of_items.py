@@ -206,6 +206,11 @@ def test_a_key_before_slots(tmp_path):
     assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
 
 
+def test_slots_may_be_named_like_keys_and_a_key_may_come_last(tmp_path):
+    path = saved(tmp_path, "t.csv", "order_id,product_id,addon,customer_id\n1,a,b,7\n2,a,,7\n")
+    assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
+
+
 def test_packed_items_in_lists_or_repeated_lines():
     assert mine([["a,b"], ["a"]], split=",")[0] == AB
     rows = pd.DataFrame({"basket": [1, 2, 3, 3], "item": ["a,b", "a", "b,c", "b,c"]})

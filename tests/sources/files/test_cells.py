@@ -191,6 +191,11 @@ def test_a_given_format_comes_first(tmp_path, date_format, cell, expected):
     assert values(File(one_column(tmp_path, [cell]), date_format=date_format)) == [expected]
 
 
+def test_a_format_that_starts_with_the_year_leaves_other_dates_alone(tmp_path):
+    path = saved(tmp_path, "t.csv", "a,b\n20240105,25/01/2024\n")
+    assert read(File(path, date_format="%Y%m%d"))[1] == [(date(2024, 1, 5), date(2024, 1, 25))]
+
+
 def test_a_given_order_of_day_and_month_is_not_overruled(tmp_path):
     with pytest.raises(sqlmine.SqlmineError, match="do not all fit `date_format"):
         read(File(one_column(tmp_path, ["01/02/2024", "13/02/2024"]), date_format="%m/%d/%Y"))
