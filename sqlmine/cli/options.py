@@ -18,7 +18,6 @@ type Decorator = Callable[[Command], Command]
 #: How the library's sentences name a keyword, perhaps with a value.
 KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")
 TABLE_ROWS = 20
-FILE_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
 class _Command(click.Command):

@@ -14,10 +14,11 @@ lazy from rich.console import Console
 lazy from rich.text import Text
 
 import sqlmine
-from sqlmine.cli.options import FILE_OPTIONS, KEYWORD, TABLE_ROWS, dashed
+from sqlmine.cli.options import KEYWORD, TABLE_ROWS, dashed
 from sqlmine.progress import log, shown_by
 from sqlmine.report.values import visible
 from sqlmine.sources.baskets.keywords import BasketKeywords
+from sqlmine.sources.files.file import FILE_OPTIONS
 lazy from sqlmine.engines.base import Row
 lazy from sqlmine.report import export
 lazy from sqlmine.report.terminal import plain

@@ -1,7 +1,7 @@
 """The names that give away a column of row numbers or keys."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlmine.engines.types import Column
 
@@ -23,6 +23,11 @@ _NO_SLOT = re.compile(
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
 # What readers call a column with no name.
 _NO_NAME = re.compile(r"column\d+|_c\d+|\.\.\.\d+")
+
+
+def filled_in(names: Iterable[str]) -> list[str]:
+    """A column with no name gets one for its place."""
+    return [name or f"column{place}" for place, name in enumerate(names, 1)]
 
 
 def nameless_first(columns: Sequence[Column]) -> str | None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from sqlmine.arguments import Names
 from sqlmine.errors import SqlmineError
@@ -36,3 +36,6 @@ class File:
             raise SqlmineError(
                 f"In `date_format`, 'until' takes a year of four digits: {self.date_format!r}."
             )
+
+
+FILE_OPTIONS = [each.name for each in fields(File) if each.kw_only]

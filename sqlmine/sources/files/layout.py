@@ -12,6 +12,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import trimmed, unless_among
 from sqlmine.sources.files.file import File
+from sqlmine.sources.identifiers import filled_in
 from sqlmine.sources.needs import Choice
 
 #: How many rows are looked at to find the header.
@@ -45,7 +46,7 @@ class Layout:
             )
         above = sum(map(bool, filled[:first]))
         if file.header is False:
-            return cls([f"column{position + 1}" for position in range(width)], first, above)
+            return cls(filled_in([""] * width), first, above)
         if file.header is None:
             _check_is_header(rows[first], rows[first + 1 :])
         return cls(_names(rows[first][:width]), first + 1, above)
@@ -63,7 +64,7 @@ def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
 
 
 def _names(header: list[str]) -> list[str]:
-    names = [name or f"column{position + 1}" for position, name in enumerate(header)]
+    names = filled_in(header)
     for name, times in Counter(names).items():
         if times > 1:
             raise SqlmineError(f"The file has {times} columns named {name!r}. Rename one of them.{HINT}")

@@ -31,11 +31,7 @@ def is_parquet(path: Path) -> bool:
 
 def parts_of(folder: Path) -> list[Path]:
     found = folder.rglob("*", recurse_symlinks=True)
-    return [
-        path
-        for path in found
-        if is_parquet(path) and path.is_file() and not is_hidden(path.relative_to(folder))
-    ]
+    return [path for path in found if is_parquet(path) and path.is_file()]
 
 
 def is_hidden(below_root: Path) -> bool:

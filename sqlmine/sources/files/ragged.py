@@ -17,7 +17,7 @@ from sqlmine.sources.columns import find, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, rows_of
 from sqlmine.sources.files.layout import HINT, Layout
 from sqlmine.sources.files.transcoding import Copy
-from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
+from sqlmine.sources.identifiers import filled_in, left_out_as_row_names, saved_row_names
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
 
 _DELIMITERS = ",;\t|"
@@ -54,7 +54,7 @@ def _laid_out(copy: Copy, delimiter: str, head: str, needs: Needs) -> Text:
         _check_is_a_basket(rows[first:])
     has_header = bool(rows) and (is_named if file.header is None else file.header)
     header = rows[first] if has_header else [""] * max(map(len, rows), default=0)
-    names = [name or f"column{position + 1}" for position, name in enumerate(header)]
+    names = filled_in(header)
     return Text(copy, delimiter, Layout(names, skip + (first + 1) * has_header, 0))
 
 

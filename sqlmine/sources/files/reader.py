@@ -3,7 +3,6 @@
 import glob
 import os
 from collections.abc import Collection
-from dataclasses import fields
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,14 +10,12 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.files.cells import typed_cells
 from sqlmine.sources.files.delimited import plain_copies, read_table
-from sqlmine.sources.files.file import File
+from sqlmine.sources.files.file import FILE_OPTIONS, File
 from sqlmine.sources.files.parquet import is_hidden, is_parquet, parts_of, read_parquet
 from sqlmine.sources.files.ragged import read_baskets
 from sqlmine.sources.files.sheets import EXCEL
 from sqlmine.sources.files.transcoding import suffix_of
 from sqlmine.sources.needs import Needs, Rows
-
-_OPTIONS = [each.name for each in fields(File) if each.kw_only]
 
 
 def is_on_disk(pattern: str) -> bool:
@@ -55,11 +52,11 @@ def _files(file: File) -> tuple[list[Path], Path]:
 def read_file(workspace: Workspace, file: File, needs: Needs) -> Rows:
     paths, root = _files(file)
     if is_parquet(paths[0]):
-        _refuse_options(file, "Parquet, which has its own names and types", _OPTIONS)
+        _refuse_options(file, "Parquet, which has its own names and types", FILE_OPTIONS)
         return read_parquet(workspace, paths, root, needs)
     is_arff = suffix_of(paths[0]) == ".arff"
     if is_arff:
-        unused = set(_OPTIONS) - {"encoding", "missing", "categorical"}
+        unused = set(FILE_OPTIONS) - {"encoding", "missing", "categorical"}
         _refuse_options(file, "ARFF, which declares its own layout", unused)
     elif paths[0].suffix.lower() in EXCEL:
         _refuse_options(file, "a workbook", ["delimiter", "encoding"])
@@ -74,6 +71,6 @@ def read_file(workspace: Workspace, file: File, needs: Needs) -> Rows:
 
 
 def _refuse_options(file: File, contents: str, unused: Collection[str]) -> None:
-    for option in _OPTIONS:
+    for option in FILE_OPTIONS:
         if option in unused and getattr(file, option) not in (None, [], ()):
             raise SqlmineError(f"`{option}` does not apply: the file holds {contents}. Leave it out.")

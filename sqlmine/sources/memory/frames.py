@@ -9,13 +9,14 @@ lazy import pyarrow as pa
 
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import names_among
+from sqlmine.sources.identifiers import filled_in
 from sqlmine.sources.memory.objects import from_objects
 from sqlmine.sources.needs import LISTED, Choice, Needs, untyped
 
 
 def frame_table(frame: pd.DataFrame, needs: Needs) -> tuple[pa.Table, list[Choice]]:
     """A level of the index is a column too, for a run that names it."""
-    names = [str(label) or f"column{position + 1}" for position, label in enumerate(frame.columns)]
+    names = filled_in(map(str, frame.columns))
     levels = {
         str(level): position
         for position, level in enumerate(frame.index.names)

@@ -8,6 +8,7 @@ lazy import pyarrow.compute as pc
 
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.sources.identifiers import filled_in
 from sqlmine.sources.memory.frames import as_arrow
 from sqlmine.sources.needs import Choice, Needs, Rows, untyped
 
@@ -20,7 +21,7 @@ def read_stream(workspace: Workspace, source: object, needs: Needs) -> Rows:
         stream = pa.RecordBatchReader.from_stream(source)
     # Until it is closed, it may hold a connection. The user's own reader stays open, for another try after a mistake.
     with nullcontext() if isinstance(source, pa.RecordBatchReader) else stream:
-        names = [name or f"column{position + 1}" for position, name in enumerate(stream.schema.names)]
+        names = filled_in(stream.schema.names)
         chosen = needs.choose(names, aside=index_of(stream.schema, needs))
         return Rows(
             workspace.receive(readable(part, needs) for part in _parts(stream, chosen)), chosen=chosen
