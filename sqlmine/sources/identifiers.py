@@ -11,13 +11,9 @@ KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|tid|rn|row[\W_]?(id|num|number)?))$"
     r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
 )
-#: The same among baskets.
+#: The name of a basket or its customer. That of another key, such as product_id, may be an item's.
 BASKET_NAME = re.compile(
-    rf"{KEY_NAME.pattern}|(?i:^(transaction|invoice|order|receipt|customer)s?([\W_]?(number|num))?$)"
-)
-# A slot may be named like a key too, as product_id is.
-_NO_SLOT = re.compile(
-    r"(?i)t?id|index|(transaction|invoice|order|receipt|basket|customer)[\W_]?(id|no|nr|num|number|key)?"
+    r"(?i)^(t?id|index|(transaction|invoice|order|receipt|basket|customer)s?[\W_]?(id|no|nr|num|number|key)?)$"
 )
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
@@ -37,14 +33,18 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
 
 
 def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
-    """Beside slots of items, a column that is named for a basket or its customer counts too."""
+    """Beside slots of items, a column that is named for a basket or its customer counts too.
+
+    But a lone heading such as Transactions stands over the items themselves.
+    """
     nameless = nameless_first(columns)
+    is_lone = sum(not _NO_NAME.fullmatch(each.name) for each in columns) == 1
     return [
         each.name
         for each in columns
         if each.name == nameless
         or SAVED_INDEX.fullmatch(each.name)
-        or (are_slots and _NO_SLOT.fullmatch(each.name))
+        or (are_slots and BASKET_NAME.search(each.name) and (not is_lone or KEY_NAME.search(each.name)))
     ]
 
 

@@ -15,7 +15,8 @@ SELECT
   BOOL_AND(REGEXP_FULL_MATCH(cell, '[-+]?(0|[1-9]\d{0,17})')) FILTER (WHERE is_known) AS integers,
   BOOL_AND(is_digits AND LENGTH(cell) < 19) FILTER (WHERE is_known) AS digits,
   BOOL_AND(LOWER(cell) IN ('true', 'false')) FILTER (WHERE is_known) AS truths,
-  BOOL_AND(REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')) FILTER (WHERE is_known) AS maybe_dates,
+  COALESCE(SUM(times) FILTER (WHERE REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')), 0) AS like_dates,
+  COUNT(*) FILTER (WHERE is_known) AS different,
   MIN(LENGTH(cell)) FILTER (WHERE is_digits) = MAX(LENGTH(cell)) FILTER (WHERE is_digits OR is_a_number)
   AND COUNT(*) FILTER (WHERE is_digits AND NOT is_a_number) > 1 AS codes,
   BOOL_OR(NOT is_a_number AND REGEXP_FULL_MATCH(cell, $range)) AS has_ranges,
@@ -26,7 +27,7 @@ SELECT
   BOOL_AND(REGEXP_FULL_MATCH(bare, '[^,a-zA-Z]{1,18}')) FILTER (WHERE is_known) AS whole_with_comma,
   COUNT(*) FILTER (WHERE is_a_number) AS different_numbers,
   LIST_SORT(LIST_DISTINCT([MIN(own_unit), MIN(NULLIF(own_unit, '')), MAX(own_unit)])) AS units,
-  MIN(cell) FILTER (WHERE is_doubtful) AS doubtful,
+  ARG_MAX(cell, (LENGTH(bare), cell)) FILTER (WHERE is_doubtful) AS doubtful,
   MIN(cell) FILTER (WHERE NOT is_known) AS missing_mark
 FROM judged
 GROUP BY name

@@ -15,7 +15,6 @@ from sqlmine.sources.strays import MISSING
 _YES, _NO = ("yes", "y", "true", "t", "1", "1.0"), ("no", "n", "false", "f", "0", "0.0", "", "-", *MISSING)
 # It is a flag only if the user says that the columns are.
 _CROSS = "x"
-FLAGS = (*_YES, *_NO, _CROSS)
 
 
 class OtherCell(NamedTuple):
@@ -32,6 +31,12 @@ def is_present(cell: Column) -> Sql:
     return sql("$word IN ($yes)", word=_word(cell), yes=(*_YES, _CROSS))
 
 
+def is_no_flag(cell: Column, *, is_said: bool = True) -> Sql:
+    """For a column of text."""
+    flags = (*_YES, *_NO, _CROSS) if is_said else (*_YES, *_NO)
+    return sql("$word NOT IN ($flags)", word=_word(cell), flags=flags)
+
+
 def _word(cell: Column) -> Sql:
     return sql("LOWER(TRIM($text))", text=as_text(cell))
 
@@ -45,9 +50,7 @@ def first_other_cell(
         if each.kind.is_number and not is_said:
             tests[each] = sql("$number NOT IN (0, 1)", number=comparable(each))
         elif each.kind is Kind.TEXT or each.is_untyped:
-            tests[each] = sql(
-                "$word NOT IN ($flags)", word=_word(each), flags=FLAGS if is_said else (*_YES, *_NO)
-            )
+            tests[each] = is_no_flag(each, is_said=is_said)
         elif not (each.kind.is_number or each.kind is Kind.BOOLEAN or each.name == LISTED):
             return OtherCell(each.name)
     asked = inline(

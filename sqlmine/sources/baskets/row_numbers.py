@@ -1,81 +1,95 @@
 """The columns beside one-hot ones that number or name the rows, and would be an item of every basket."""
 
-from collections.abc import Sequence
-from itertools import batched
+from collections.abc import Callable, Sequence
+from itertools import batched, chain
 from typing import Any, NamedTuple
 
-from sqlmine.engines.queries import select, sql
+from sqlmine.engines.queries import Sql, select, sql
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
-from sqlmine.sources.baskets.flags import FLAGS
+from sqlmine.sources.baskets.flags import is_no_flag
 from sqlmine.sources.columns import comparable
-from sqlmine.sources.identifiers import BASKET_NAME, SHORTEST_SERIAL
+from sqlmine.sources.identifiers import BASKET_NAME, KEY_NAME, SHORTEST_SERIAL
 from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MANY
 
 # From so many rows on, another value in each is a sign.
 _ENOUGH_ROWS = 8
-_COLUMNS_A_QUERY = 1_000
-_SIZE_IF_UNIQUE = "CASE WHEN COUNT(DISTINCT $x) = COUNT($x) THEN COUNT($x) ELSE 0 END"
+_FACTS_A_QUERY = 1_000
+_SIZES = ("COUNT(DISTINCT $x)", "COUNT($x)")
 
 
-class Keys(NamedTuple):
-    columns: list[Column]
-    #: Those that are named like keys, but have a value in several rows.
-    repeated: list[Column]
-    #: On those that may be keys or measurements, but may be quantities too.
-    notes: list[str]
+class Suspect(NamedTuple):
+    """A column that holds no flags, and may be a key."""
+
+    column: Column
+    different: int
+    known: int
+    #: How many values, all different, it takes to be a key whatever its name. None if no number will do.
+    enough: int | None
+
+    @property
+    def is_named(self) -> bool:
+        return _is_named(self.column)
+
+    @property
+    def is_a_key(self) -> bool:
+        enough = 1 if self.is_named else self.enough
+        return enough is not None and self.different == self.known >= enough
+
+    @property
+    def may_group_lines(self) -> bool:
+        """Unlike a `store_id` or a `customer` with a few values, which are labels."""
+        is_beyond_doubt = bool(KEY_NAME.search(self.column.name) and BASKET_NAME.search(self.column.name))
+        return self.is_named and (is_beyond_doubt or self.different > MANY)
 
 
-def text_keys(workspace: Workspace, source: Source, cells: Sequence[Column]) -> list[Column]:
-    """Those that stand first or are named like a key, and have another value in each row."""
-    texts = [
-        each
-        for each in cells
-        if each.kind is Kind.TEXT and (each is cells[0] or BASKET_NAME.search(each.name))
+def _is_named(of: Column) -> bool:
+    return bool(KEY_NAME.search(of.name) or BASKET_NAME.search(of.name))
+
+
+def text_suspects(workspace: Workspace, source: Source, cells: Sequence[Column]) -> list[Suspect]:
+    """Those that stand first, or are named like a key."""
+    texts = [each for each in cells if each.kind is Kind.TEXT and (each is cells[0] or _is_named(each))]
+
+    def facts(of: Column) -> list[Sql]:
+        return [*_about(of, *_SIZES), sql("COUNT(CASE WHEN $test THEN 1 END)", test=is_no_flag(of))]
+
+    return [
+        Suspect(each, different, known, _ENOUGH_ROWS)
+        for each, (different, known, words) in _measured(workspace, source, texts, facts).items()
+        if words
     ]
-    sizes = _measured(workspace, source, texts, _SIZE_IF_UNIQUE)
-    unique = [each for each in texts if sizes[each] >= (1 if BASKET_NAME.search(each.name) else _ENOUGH_ROWS)]
-    least = _measured(workspace, source, unique, "MIN($x)")
-    return [each for each in unique if least[each].lower() not in FLAGS]
 
 
-def number_keys(workspace: Workspace, source: Source, cells: Sequence[Column]) -> Keys:
+def number_suspects(workspace: Workspace, source: Source, cells: Sequence[Column]) -> list[Suspect]:
+    """Those that go above 1, and are above zero in nearly every row. Among quantities a key needs more rows."""
     numbers = [each for each in cells if each.kind.is_number]
-    template = "CASE WHEN MAX($x) > 1 THEN COUNT(CASE WHEN $x > 0 THEN 1 END) + 1 >= 0.9 * COUNT(*) END"
-    is_everywhere = _measured(workspace, source, numbers, template)
-    suspects = [each for each in numbers if is_everywhere[each]]
-    named = [each for each in suspects if BASKET_NAME.search(each.name)]
-    sizes, unique_sizes, is_whole, is_a_run = (
-        _measured(workspace, source, suspects, template)
-        for template in (
-            "COUNT(DISTINCT $x)",
-            _SIZE_IF_UNIQUE,
-            "COUNT(CASE WHEN $x <> FLOOR($x) THEN 1 END) = 0",
-            "MAX($x) - MIN($x) < COUNT($x)",
-        )
-    )
-    is_among_flags = sum(is_everywhere[each] is not None for each in numbers if each not in named) == 1
+    spread = ("MAX($x) > 1", "COUNT(CASE WHEN $x > 0 THEN 1 END) + 1 >= 0.9 * COUNT(*)")
+    spreads = _measured(workspace, source, numbers, lambda each: _about(each, *spread))
+    quantities = [each for each in numbers if spreads[each][0]]
+    is_among_flags = sum(not (_is_named(each) and all(spreads[each])) for each in quantities) == 1
 
-    def is_a_key(each: Column) -> bool:
-        enough = (_ENOUGH_ROWS if is_a_run[each] else MANY + 1) if is_among_flags else SHORTEST_SERIAL
-        return bool(unique_sizes[each] if each in named else is_whole[each] and unique_sizes[each] >= enough)
+    def enough(is_whole: bool, is_a_run: bool) -> int | None:
+        among_flags = _ENOUGH_ROWS if is_a_run else MANY + 1
+        return (among_flags if is_among_flags else SHORTEST_SERIAL) if is_whole else None
 
-    keys = [each for each in suspects if is_a_key(each)]
-    notes = [
-        f"{each.name!r} is above zero in nearly every row, with {sizes[each]:,} different values. "
-        "If it is no item, leave it out with `exclude`."
-        for each in suspects
-        if each not in keys and sizes[each] > MANY
-    ]
-    return Keys(keys, [each for each in named if each not in keys], notes)
+    suspects = [each for each in quantities if all(spreads[each])]
+    facts = (*_SIZES, "COUNT(CASE WHEN $x <> FLOOR($x) THEN 1 END) = 0", "MAX($x) - MIN($x) < COUNT($x)")
+    measured = _measured(workspace, source, suspects, lambda each: _about(each, *facts))
+    return [Suspect(each, size, known, enough(*signs)) for each, (size, known, *signs) in measured.items()]
+
+
+def _about(of: Column, *templates: str) -> list[Sql]:
+    return [sql(template, x=comparable(of)) for template in templates]
 
 
 def _measured(
-    workspace: Workspace, source: Source, cells: Sequence[Column], template: str
-) -> dict[Column, Any]:
-    found: list[Any] = []
-    for batch in batched(cells, _COLUMNS_A_QUERY, strict=False):
-        facts = [sql(template, x=comparable(each)) for each in batch]
-        found += workspace.fetch_row(select("row_numbers", facts, source.relation))
-    return dict(zip(cells, found, strict=True))
+    workspace: Workspace, source: Source, cells: Sequence[Column], facts_of: Callable[[Column], list[Sql]]
+) -> dict[Column, list[Any]]:
+    facts = {each: facts_of(each) for each in cells}
+    batches = batched(chain.from_iterable(facts.values()), _FACTS_A_QUERY, strict=False)
+    found = chain.from_iterable(
+        workspace.fetch_row(select("row_numbers", batch, source.relation)) for batch in batches
+    )
+    return {each: [next(found) for _ in asked] for each, asked in facts.items()}

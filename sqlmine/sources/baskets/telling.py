@@ -8,10 +8,11 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.layout import BasketColumns
-from sqlmine.sources.baskets.row_numbers import Keys, number_keys, text_keys
+from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, text_suspects
 from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source
+from sqlmine.sources.strays import MANY
 
 _ONLY_PRESENT = (
     "The columns hold flags, so only what is present is an item. For the noes too, pass `shape='wide'`."
@@ -22,6 +23,14 @@ _WHAT_TO_PASS = """The shape of the baskets is unclear. The columns are {}. Pass
   `shape='wide'`, if each row is a basket and each cell an item, as column=value;
   `shape='one-hot'`, if each row is a basket and each column an item, present when true, yes or above zero;
   `shape='ragged'`, if each row or line is a basket and each cell an item as it stands."""
+_REPEATED_KEY = (
+    "{!r} is named like a key, and has a value in several rows. If those are one basket, pass it as `basket`, "
+    "with `shape='one-hot'`. If not, leave it out with `exclude`; or name it in `columns`, if it makes items."
+)
+_NO_ITEM = (
+    "{!r} is above zero in nearly every row, with {:,} different values. "
+    "If it is no item, leave it out with `exclude`."
+)
 _AS_A_LIST = "\nOne basket is a list within a list, such as [['tea', 'milk']]."
 
 
@@ -105,19 +114,28 @@ def _as_one_hot(
     workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]
 ) -> Shape | OtherCell:
     """Text is looked at first, since one word rules flags out."""
-    is_said = bool(layout.shape)
-    keys = [] if layout.columns else text_keys(workspace, source, cells)
-    words = [each for each in cells if not each.kind.is_number and each not in keys]
+    is_said, unnamed = bool(layout.shape), [] if layout.columns else cells
+
+    def is_set_aside(suspect: Suspect) -> bool:
+        return suspect.is_a_key or (suspect.is_named if is_said else suspect.may_group_lines)
+
+    def others(aside: list[Suspect]) -> list[Column]:
+        columns = {each.column for each in aside}
+        return [each for each in cells if each not in columns]
+
+    aside = [*filter(is_set_aside, text_suspects(workspace, source, unnamed))]
+    words = [each for each in others(aside) if not each.kind.is_number]
     if other := first_other_cell(workspace, source, words, is_said=is_said):
         return other
-    numbering, repeated, notes = Keys([], [], []) if layout.columns else number_keys(workspace, source, cells)
-    if repeated and is_said:
-        raise SqlmineError(
-            f"{repeated[0].name!r} is named like a key, and has a value in several rows. If those are one basket, "
-            "pass it as `basket`. If not, leave it out with `exclude`; or name it in `columns`, if it is an item."
-        )
-    flags = [each for each in cells if each not in (*keys, *numbering)]
-    numbers = [each for each in flags if each.kind.is_number]
-    if not flags:
+    suspects = number_suspects(workspace, source, unnamed)
+    aside += filter(is_set_aside, suspects)
+    if not (flags := others(aside)):
         return OtherCell(cells[0].name)
-    return first_other_cell(workspace, source, numbers, is_said=is_said) or Shape("one-hot", flags, notes)
+    numbers = [each for each in flags if each.kind.is_number]
+    if other := first_other_cell(workspace, source, numbers, is_said=is_said):
+        return other
+    for each in aside:
+        if not each.is_a_key:
+            raise SqlmineError(_REPEATED_KEY.format(each.column.name))
+    doubtful = [each for each in suspects if each not in aside and each.different > MANY]
+    return Shape("one-hot", flags, [_NO_ITEM.format(each.column.name, each.different) for each in doubtful])

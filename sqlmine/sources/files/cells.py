@@ -1,6 +1,6 @@
 """Give a file's text cells their types. Every cell is looked at, and nothing ambiguous is guessed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlmine import arguments
@@ -13,7 +13,7 @@ from sqlmine.sources.files.dates import Dates
 from sqlmine.sources.files.delimited import Text, first_of
 from sqlmine.sources.files.numbers import Spelling, as_number, decimal_mark, spellings_of, strays_of
 from sqlmine.sources.needs import LISTED, Needs, Rows
-from sqlmine.sources.strays import MISSING
+from sqlmine.sources.strays import MISSING, are_nearly_all, few_of
 
 
 def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[Text]) -> Rows:
@@ -29,6 +29,8 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         [each for name, each in spellings.items() if name not in labels], delimiter
     )
 
+    in_given_format = set[str]()
+
     def value(name: str) -> Sql:
         spelling, cell = spellings.get(name, Spelling()), column(name)
         if name in labels or name in keys:
@@ -36,6 +38,7 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         known = sql("CASE WHEN LOWER($cell) NOT IN ($missing) THEN $cell END", cell=cell, missing=MISSING)
         dates = Dates(workspace, cells, name, known, file.date_format)
         if given := dates.as_given(are_numbers=bool(spelling.marks or spelling.integers)):
+            in_given_format.add(name)
             return given
         if (
             spelling.integers
@@ -51,8 +54,12 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         is_amount = name in amounts and spelling.different_numbers > 0 and not spelling.codes
         if is_amount or (name in quantities and spelling.is_nearly_numbers):
             strays = strays_of(workspace, _unpivoted(cells, [name]), spelling)
-            raise _stray(name, *first_of(texts, name, strays), may_be_labels=name not in amounts)
-        return (spelling.maybe_dates and dates.as_usual()) or cell
+            raise _stray(name, "numbers", *first_of(texts, name, strays), may_be_labels=name not in amounts)
+        if 0 < spelling.like_dates == spelling.cells and (usual := dates.as_usual()):
+            return usual
+        if name in quantities and (others := _few_among_dates(dates, spelling)):
+            raise _stray(name, "dates", *first_of(texts, name, others), may_be_labels=True)
+        return cell
 
     notes = [
         f"{mark!r} is taken for a label among {'the items' if name == LISTED else f'the values of {name!r}'}. "
@@ -61,6 +68,8 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         if name in labels - keys and (mark := spellings.get(name, Spelling()).missing_mark)
     ]
     typed = select("typed", [named(value(each.name), each.name) for each in available], cells)
+    if file.date_format and quantities and not in_given_format:
+        notes.append(f"`date_format={file.date_format!r}` fits none of the columns that were read.")
     return replace(
         rows,
         relation=typed,
@@ -87,9 +96,16 @@ def _unpivoted(cells: Relation, names: list[str]) -> Query:
     )
 
 
-def _stray(name: str, cell: str, place: str, *, may_be_labels: bool) -> SqlmineError:
+def _few_among_dates(dates: Dates, spelling: Spelling) -> Collection[str]:
+    few = few_of(spelling.cells)
+    strays = dates.strays(most=few + 1) if spelling.like_dates >= max(1, spelling.cells - few) else {}
+    is_nearly = are_nearly_all(spelling.different - len(strays), spelling.cells, sum(strays.values()))
+    return strays if is_nearly else ()
+
+
+def _stray(name: str, kind: str, cell: str, place: str, *, may_be_labels: bool) -> SqlmineError:
     return SqlmineError(
-        f"The column {name!r} holds numbers, but also {cell!r} {place}. Delete that line if it is no data, such as "
+        f"The column {name!r} holds {kind}, but also {cell!r} {place}. Delete that line if it is no data, such as "
         f"a row of units; or mend the cell; or pass `missing={cell!r}`."
         + f" If they are all labels, pass `categorical={name!r}`."
         * may_be_labels

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from sqlmine.engines.expressions import array, cast, column
-from sqlmine.engines.queries import Relation, Sql, limited, query, select_all, sql
+from sqlmine.engines.queries import Relation, Sql, limited, query, select, select_all, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 
@@ -50,6 +50,20 @@ class Dates:
                 f"They would fit {doubtful[0]!r}."
             )
         return self._typed(fitting)
+
+    def strays(self, most: int) -> dict[str, int]:
+        """Some cells that do not fit the commonest format, with their counts. None, if no format fits any."""
+        days = [*filter(None, [self._given]), *_DAYS]
+        fits = [
+            sql("COUNT(CASE WHEN YEAR($x) > 999 THEN 1 END)", x=self._parsed(self.known, day)) for day in days
+        ]
+        first = limited(select_all(self.cells), _FIRST_ROWS)
+        counts = self.workspace.fetch_row(select("date_strays", fits, first))
+        if not any(counts):
+            return {}
+        year = sql("YEAR($x)", x=self._parsed(column("cell"), days[counts.index(max(counts))]))
+        form = {"cells": self.cells, "value": self.known, "year": year, "most": most}
+        return dict(self.workspace.fetch(query("sources/files/date_strays", **form)))
 
     @property
     def _given(self) -> str:

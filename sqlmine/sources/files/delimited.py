@@ -16,7 +16,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError
 from sqlmine.sources.columns import PADDING, find, names_among
 from sqlmine.sources.files.file import File
-from sqlmine.sources.files.layout import HEAD_ROWS, HINT, Layout, is_even, lacks_a_name, tidy, words_of
+from sqlmine.sources.files.layout import HEAD_ROWS, HINT, MARKS, Layout, is_even, lacks_a_name, tidy, words_of
 from sqlmine.sources.files.totals import cut_totals
 from sqlmine.sources.files.transcoding import Copy, plain_copy, write_rows
 from sqlmine.sources.needs import Needs, Rows, untyped
@@ -46,8 +46,7 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
     for text in texts:
         if text.layout.names != layout.names:
             raise SqlmineError(f"{str(text.copy.original)!r} has other columns than {str(first.original)!r}.")
-    for name in arguments.names(file.categorical):
-        find(untyped(layout.names), name)
+    check_categorical(texts[0])
     weight = first.sheet and first.sheet.weight
     chosen = needs.choose(layout.names, HINT, aside=arguments.names(weight))
     totals = sum(cut_totals(text.copy.path, text.delimiter) for text in texts if not weight)  # ARFF has none
@@ -63,16 +62,18 @@ def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[
     return Rows(cells, skipped, notes * is_unused, chosen), texts
 
 
+def check_categorical(text: Text) -> None:
+    for name in arguments.names(text.copy.options.categorical):
+        find(untyped(text.layout.names), name, HINT)
+
+
 def _laid_out(workspace: Workspace, copy: Copy) -> Text:
     path, file, skip = copy.path, copy.options, copy.options.skip or 0
     with path.open(encoding="utf-8") as text:
         head = [line for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
-    words, has_others = list(words_of(head)), re.search("[,;\t|]", re.sub('"[^"]*"', "", "".join(head)))
-    if file.delimiter is None and not has_others and is_even(words):
-        raise SqlmineError(
-            "The file has one column, but every line has as many words. If spaces separate its cells, pass "
-            "`delimiter=' '`; if not, pass `delimiter=','`."
-        )
+    words = list(words_of(head))
+    if file.delimiter is None and is_even(words):
+        _check_is_not_spaced([re.sub('"[^"]*"', "q", line) for line in head])
     # Several spaces line the columns up, unless it takes empty cells between them to make the rows even.
     if file.delimiter == " " and (is_even(words) or not is_even(list(csv.reader(head, delimiter=" ")))):
         with path.open(encoding="utf-8") as text:
@@ -87,6 +88,16 @@ def _laid_out(workspace: Workspace, copy: Copy) -> Text:
     with rows_of(path, delimiter) as lines:
         layout = Layout.of(list(islice(lines, skip + HEAD_ROWS)), file)
     return Text(copy, delimiter, layout)
+
+
+def _check_is_not_spaced(lines: list[str]) -> None:
+    """Each has as many words. That is chance if the first has another separator, and no columns lined up."""
+    if not re.search(MARKS, lines[0]) or re.search(r"\w  +\w", lines[0]):
+        other = re.search(MARKS, "".join(lines))
+        raise SqlmineError(
+            "Every line of the file has as many words. If spaces separate its cells, pass "
+            f"`delimiter=' '`; if not, pass `delimiter={other[0] if other else ','!r}`."
+        )
 
 
 def _rows(text: Text) -> Query:
@@ -123,6 +134,10 @@ def plain_copies(paths: list[Path], file: File) -> Iterator[list[Copy]]:
             raise _explained(error) from None
 
 
+def open_quote(line: int) -> SqlmineError:
+    return SqlmineError(f"Line {line} of the file has a quotation mark that does not end its cell.")
+
+
 def _explained(error: Exception) -> SqlmineError:
     cause = error.cause if isinstance(error, QueryError) else str(error)
     if uneven := re.search(r"(?s)Line: (\d+).*Expected Number of Columns: (\d+) Found: (\d+)", cause):
@@ -131,9 +146,7 @@ def _explained(error: Exception) -> SqlmineError:
             "for a file with one basket a line, pass `shape='ragged'`.".format(*uneven.groups())
         )
     if unclosed := re.search(r"(?s)Line: (\d+).*unterminated quote", cause):
-        return SqlmineError(
-            f"Line {unclosed[1]} of the file has a quotation mark that does not end its cell."
-        )
+        return open_quote(line=int(unclosed[1]))
     if isinstance(error, SqlmineError):
         return error
     return SqlmineError(f"Cannot read the file as delimited text: {cause}.")

@@ -17,6 +17,8 @@ from sqlmine.sources.needs import Choice
 
 #: How many rows are looked at to find the header.
 HEAD_ROWS = 100
+#: Matches the separators that need no option.
+MARKS = "[,;\t|]"
 HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
 
 
@@ -39,7 +41,7 @@ class Layout:
         least = max(filled) // 2 if file.skip is None and file.header is not False else 0
         first = next(position for position in range(skip, len(rows)) if filled[position] > least)
         width = max(position + 1 for row in rows[first:] for position, cell in enumerate(row) if cell)
-        if width == 1 and file.delimiter is None and (mark := re.search(r"[,;\t|]", rows[first][0])):
+        if width == 1 and file.delimiter is None and (mark := re.search(MARKS, rows[first][0])):
             raise SqlmineError(
                 f"The file's lines do not split evenly at {mark[0]!r}. Look for a stray quotation mark, "
                 "or pass `delimiter`, or `shape='ragged'` if it has one basket a line."

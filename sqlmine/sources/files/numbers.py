@@ -8,7 +8,7 @@ from sqlmine.engines.expressions import cast, column
 from sqlmine.engines.queries import Query, Sql, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.strays import MISSING, RANGE, are_nearly_numbers
+from sqlmine.sources.strays import MISSING, RANGE, are_nearly_all
 
 _SPACE = r"[ \x{A0}\x{202F}]"
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|Rs\.?|zł|Kč"
@@ -24,7 +24,9 @@ class Spelling(NamedTuple):
     #: Perhaps with leading zeros.
     digits: bool = False
     truths: bool = False
-    maybe_dates: bool = False
+    #: How many cells are spelt somewhat like dates, and how many different cells are not missing.
+    like_dates: int = 0
+    different: int = 0
     #: Digits of one length, several with a leading zero, as postcodes are.
     codes: bool = False
     has_ranges: bool = False
@@ -38,7 +40,7 @@ class Spelling(NamedTuple):
     different_numbers: int = 0
     #: Up to three of the signs beside the numbers, with "" for none.
     units: Sequence[str] = ()
-    #: A number that the two marks would read differently, and a cell such as NA.
+    #: The longest number that the two marks would read differently, and a cell such as NA.
     doubtful: str | None = None
     missing_mark: str | None = None
 
@@ -54,7 +56,7 @@ class Spelling(NamedTuple):
     @property
     def is_nearly_numbers(self) -> bool:
         strays = 0 if self.codes else self.cells - max(self.points, self.commas)
-        return are_nearly_numbers(self.different_numbers, self.cells, strays, has_ranges=self.has_ranges)
+        return are_nearly_all(self.different_numbers, self.cells, strays, has_ranges=self.has_ranges)
 
 
 def spellings_of(workspace: Workspace, cells: Query) -> dict[str, Spelling]:
@@ -89,14 +91,17 @@ def _bare(cell: Sql) -> Sql:
 
 
 def decimal_mark(spellings: Collection[Spelling], delimiter: str) -> str | None:
-    """The mark that the file's unmistakable columns use, if they agree. Between commas, `€1,234` is one."""
+    """The mark that the file's unmistakable columns use, if they agree.
+
+    Between commas, `€12,345` is unmistakable too; but `€1,659` may be the price of fuel.
+    """
     marks = {each.marks[0] for each in spellings if len(each.marks) == 1}
     doubts = [each.doubtful for each in spellings if each.doubtful and each.marks]
     if (
         not marks
         and delimiter == ","
         and doubts
-        and all(re.fullmatch(r"-?[^\w\s,+-]\d+,\d+", each) for each in doubts)
+        and all(re.fullmatch(r"-?[^\w\s,+-]\d\d+,\d+", each) for each in doubts)
     ):
         return "."
     return marks.pop() if len(marks) == 1 else None

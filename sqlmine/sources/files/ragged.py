@@ -14,7 +14,7 @@ from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, 
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.columns import find, trimmed, unless_among
-from sqlmine.sources.files.delimited import LONGEST_LINE, Text, rows_of
+from sqlmine.sources.files.delimited import LONGEST_LINE, Text, check_categorical, open_quote, rows_of
 from sqlmine.sources.files.layout import HINT, Layout
 from sqlmine.sources.files.transcoding import Copy
 from sqlmine.sources.identifiers import filled_in, left_out_as_row_names, saved_row_names
@@ -30,8 +30,7 @@ def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tupl
     heads = [_head(copy) for copy in copies]
     delimiter = copies[0].options.delimiter or _delimiter("".join(heads))
     texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
-    for name in arguments.names(copies[0].options.categorical):
-        find(untyped(texts[0].layout.names), name, HINT)
+    check_categorical(texts[0])
     baskets = union_all([_baskets(text, needs) for text in texts])
     notes = [left_out_as_row_names(name) for name in _row_names(texts[0].layout.names, needs)]
     return Rows(select_all(workspace.store(baskets)), notes=notes), texts
@@ -145,8 +144,5 @@ def _as_json(text: Text) -> Path:
                 out.write(f"{json.dumps(row) if row else ''}\n")
                 start = rows.line_num
         except csv.Error:
-            line = skipped + start + 1
-            raise SqlmineError(
-                f"Line {line} of the file has a quotation mark that does not end its cell."
-            ) from None
+            raise open_quote(line=skipped + start + 1) from None
     return path

@@ -14,7 +14,7 @@ lazy import pandas as pd
 lazy import pyarrow as pa
 
 from sqlmine.errors import SqlmineError
-from sqlmine.sources.strays import MISSING, RANGE, are_nearly_numbers
+from sqlmine.sources.strays import MISSING, RANGE, are_nearly_all
 from sqlmine.sources.values import cell_text
 
 
@@ -83,7 +83,7 @@ def _numbers(cells: pd.Series[Any]) -> pa.Array | None:
     numbers = pd.to_numeric(cells.where(is_known & ~texts.str.match(r"0\d")), errors="coerce")
     strays = texts[is_known & numbers.isna()]
     has_ranges = any(re.fullmatch(RANGE, each) for each in strays)
-    if are_nearly_numbers(numbers.nunique(), int(is_known.sum()), len(strays), has_ranges=has_ranges):
+    if are_nearly_all(numbers.nunique(), int(is_known.sum()), len(strays), has_ranges=has_ranges):
         raise SqlmineError(
             f"The column {cells.name!r} holds numbers, but also {strays.iloc[0]!r} in the row {strays.index[0]}. "
             f"Mend that cell or drop its row. If they are all labels, pass `categorical={cells.name!r}`."

@@ -13,7 +13,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted, listing
 from sqlmine.sources.columns import find, names_among
 from sqlmine.sources.identifiers import KEY_NAME, SAVED_INDEX, SHORTEST_SERIAL, nameless_first
-from sqlmine.sources.strays import MANY, are_nearly_numbers
+from sqlmine.sources.strays import MANY, are_nearly_all
 from sqlmine.sources.tables.examples import Examples
 from sqlmine.sources.values import normalised
 
@@ -149,7 +149,7 @@ def _numbers_as_text(examples: Examples, attributes: list[Attribute]) -> list[st
         for each in (attributes if examples.source.has_own_types else [])
         if each.name not in said
         and each.numbers > MANY
-        and are_nearly_numbers(each.numbers, each.known, each.strays)
+        and are_nearly_all(each.numbers, each.known, each.strays)
     ]
     strays = look_up(examples.workspace, [(each, each.stray) for each in suspects])
     return [

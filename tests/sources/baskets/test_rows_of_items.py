@@ -113,7 +113,9 @@ def test_slots_in_a_table_or_a_frame(every_db):
     source = every_db.create("t", {"n": "INT", "item_1": "TEXT", "item_2": "TEXT"}, rows)
     found, run = mine(source, con=every_db.con, exclude="n", **RAGGED)
     assert (found, run.rows_skipped) == (AB, {"no item": 1})
-    assert mine(pd.DataFrame([[7, 8], [7]]), con=every_db.con, **RAGGED)[0] == brute_itemsets(["78", "7"], 1)
+    assert mine(pd.DataFrame([[7, 8], [7, None]]), con=every_db.con, **RAGGED)[0] == brute_itemsets(
+        ["78", "7"], 1
+    )
 
 
 @given(
@@ -145,6 +147,7 @@ def test_flags_as_words(db, yes, no):
     [
         (",a,b\n0,1,1\n1,1,0\n2,0,0\n", "column1"),
         (",a,b\nx,True,True\ny,True,False\n", "column1"),
+        ("id,a,b\n1,1,1\nC2,1,0\n", "id"),
         ("a,b,TID\nYes,Yes,T1\nYes,No,T2\n", "TID"),
         ("n,a,b\n1,1,1\n2,1,0\n" + "".join(f"{n},0,0\n" for n in range(3, 9)), "n"),
     ],
@@ -176,14 +179,27 @@ def test_keys_anywhere_beside_flags(db, name, keys):
     assert (found, run.notes[0].partition(",")[0]) == (AB, f"Left out {name!r}")
 
 
-def test_a_key_that_repeats_beside_flags():
-    rows = pd.DataFrame({"order_id": [5, 5, 6], "a": [1, 0, 1], "b": [0, 1, 0]})
-    for options, message in [({}, "unclear"), (ONE_HOT, "pass it as `basket`")]:
-        with pytest.raises(sqlmine.SqlmineError, match=message):
-            mine(rows, **options)
-    assert mine(rows, basket="order_id", **ONE_HOT)[0] == AB
-    labels = pd.DataFrame({"n": 1, "Customer": ["new", "old", "old"], "left": "Yes"})
-    assert mine(labels, exclude="n")[0]["Customer=old", "left=Yes"] == 2
+@pytest.mark.parametrize("keys", [[5, 5, 6], ["o5", "o5", "o6"], ["1", "1", "C2"]])
+@pytest.mark.parametrize(("yes", "no"), [(1, 0), ("Yes", "No")])
+def test_a_key_that_repeats_beside_flags(db, keys, yes, no):
+    rows = pd.DataFrame({"order_id": keys, "a": [yes, no, yes], "b": [no, yes, no], "note": "p"})
+    for options in ({}, ONE_HOT):
+        with pytest.raises(sqlmine.SqlmineError, match="pass it as `basket`, with `shape='one-hot'`"):
+            mine(rows, con=db.con, exclude="note", **options)
+    assert mine(rows, con=db.con, basket="order_id", exclude="note", **ONE_HOT)[0] == AB
+
+
+@pytest.mark.parametrize("name", ["Customer", "store_id"])
+def test_a_few_labels_beside_flags_are_no_key_but_many_are(name):
+    rows = pd.DataFrame({"n": 1, name: ["new", "old", "old"], "left": "Yes"})
+    assert mine(rows, exclude="n")[0][*sorted([f"{name}=old", "left=Yes"])] == 2
+    with pytest.raises(sqlmine.SqlmineError, match="named like a key"):
+        mine(pd.DataFrame({"n": 1, name: [f"k{n // 2}" for n in range(60)], "left": "Yes"}), exclude="n")
+
+
+@pytest.mark.parametrize("header", ["Transactions", "basket,", "order"])
+def test_a_lone_heading_is_no_key(tmp_path, header):
+    assert mine(File(saved(tmp_path, "t.csv", f"{header}\na,b\na\n"), header=True), **RAGGED)[0] == AB
 
 
 def test_numbers_that_may_be_quantities():

@@ -64,6 +64,7 @@ def test_any_amount_in_any_style(tmp_path, cents, frame, marks):
         (["1.013 €", "950 €"], "`decimal=','`", {"decimal": ","}, [1013, 950]),
         (["980 kr", "25.500 kr"], "`decimal=','`", {"decimal": ","}, [980, 25500]),
         (["R$ 1.234", "R$ 5"], "`decimal=','`", {"decimal": ","}, [1234, 5]),
+        (["€1,659", "€1,702"], "`decimal=','`", {"decimal": ","}, [1.659, 1.702]),
         (["1,659 €", "1,702 €"], "`decimal=','`", {"decimal": ","}, [1.659, 1.702]),
         (
             ["0000", *map(str, range(1950, 2008))],
@@ -126,6 +127,46 @@ def test_a_stray_cell_does_not_turn_numbers_into_labels(tmp_path, text, cell, li
         sqlmine.one_r(path, target="y")
     assert "mass < 4.75" in sqlmine.one_r(File(path, missing=[cell, "about 12"]), target="y").text()
     assert "mass = '0.5'" in sqlmine.one_r(File(path, categorical="mass"), target="y").text()
+
+
+@pytest.mark.parametrize(
+    ("spelling", "stray"),
+    [
+        ("2024-03-{:02}", "unknown"),
+        ("2024-03-{:02}", "0000-00-00"),
+        ("2024-03-{:02}", "2024-02-30"),
+        ("2024-03-{:02}", "03/31/2024"),
+        ("{:02}/03/2024 10:30", "-"),
+        ("2024-03-{:02}T09:30:00Z", "TBD"),
+    ],
+)
+def test_a_stray_cell_does_not_turn_dates_into_labels(tmp_path, spelling, stray):
+    path = one_column(tmp_path, [*map(spelling.format, range(1, 26)), stray])
+    with pytest.raises(sqlmine.SqlmineError, match=f"holds dates, but also '{stray}' on line 27"):
+        read(path)
+    assert [each and each.day for each in values(File(path, missing=stray))] == [*range(1, 26), None]
+    assert values(File(path, categorical="x"))[-1] == stray
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-01-01", "2024-07-01"] * 20 + ["never"],
+        [f"2024-03-{n:02}" for n in range(1, 26)] + ["never"] * 9,
+        [f"{n} High Street" for n in range(30)] + ["none"],
+    ],
+)
+def test_other_mixtures_of_dates_and_words_are_labels(tmp_path, cells):
+    assert values(one_column(tmp_path, cells)) == cells
+
+
+def test_a_format_that_fits_no_column_gets_a_note(tmp_path):
+    path = saved(tmp_path, "t.csv", "x,y\n05|01|2024,p\n06|01|2024,q\n")
+    notes = {
+        each: sqlmine.one_r(File(path, delimiter=",", date_format=each), target="y").run.notes
+        for each in ("%d|%m|%Y", "%Y|%m")
+    }
+    assert [each for each in notes if any("fits none" in note for note in notes[each])] == ["%Y|%m"]
 
 
 def test_oranges_header_lines(tmp_path):

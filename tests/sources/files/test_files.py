@@ -282,7 +282,29 @@ def test_rs_table_with_row_names(tmp_path):
 
 def test_a_title_of_as_many_words_as_each_row(tmp_path):
     path = saved(tmp_path, "t.csv", "Sales report\nFull name,plan,y\nfirst one,a,p\nsecond one,b,q\n")
-    assert read(path)[0] == ["Full name", "plan", "y"]
+    with pytest.raises(sqlmine.SqlmineError, match="if not, pass `delimiter=','`"):
+        read(path)
+    assert read(File(path, delimiter=","))[0] == ["Full name", "plan", "y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("id items\n1 a,b\n2 a,c\n", [(1, "a,b"), (2, "a,c")]),
+        ("id items\n1 a;b\n2 a\n", [(1, "a;b"), (2, "a")]),
+        ('mpg  hp\tname\n18   130\t"ford torino"\n', [(18, 130, "ford torino")]),
+    ],
+)
+def test_cells_between_spaces_may_hold_other_separators(tmp_path, text, rows):
+    with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
+        read(path := saved(tmp_path, "t.txt", text))
+    assert read(File(path, delimiter=" "))[1] == rows
+
+
+@pytest.mark.parametrize("mark", "\t;|")
+def test_commas_within_cells_are_no_separator(tmp_path, mark):
+    path = saved(tmp_path, "t.txt", "id items\n1 a,b\n2 a,c\n".replace(" ", mark))
+    assert read(path)[:2] == (["id", "items"], [(1, "a,b"), (2, "a,c")])
 
 
 def test_a_named_encoding_leaves_no_mark(tmp_path):
