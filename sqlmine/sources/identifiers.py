@@ -11,10 +11,14 @@ KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|tid|rn|row[\W_]?(id|num|number)?))$"
     r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
 )
-#: The name of a basket or its customer. That of another key, such as product_id, may be an item's.
-BASKET_NAME = re.compile(
-    r"(?i)^(t?id|index|(transaction|invoice|order|receipt|basket|customer)s?[\W_]?(id|no|nr|num|number|key)?)$"
+#: The key of a basket, beyond doubt.
+BASKET_KEY = re.compile(
+    r"(?i)t?id|(transaction|trans|txn|invoice|order|receipt|basket|cart|bill|ticket)s?[\W_]*(id|no|nr|num|number|key|#)"
 )
+#: It may head a key, or the items themselves.
+BASKET_NOUN = re.compile(r"(?i)(transaction|invoice|order|receipt|basket)s?")
+_OTHER_KEY = re.compile(r"(?i)^customers?$|(customer|[\W_])(number|num)$|#$")
+_ITEM = re.compile(r"(?i)item|product|sku|article")
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
 # What readers call a column with no name.
@@ -32,24 +36,26 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
     return nameless[0] if columns[1:] and nameless == [columns[0].name] else None
 
 
-def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
-    """Beside slots of items, a column that is named for a basket or its customer counts too.
-
-    But a lone heading such as Transactions stands over the items themselves.
-    """
-    nameless = nameless_first(columns)
-    is_lone = sum(not _NO_NAME.fullmatch(each.name) for each in columns) == 1
-    return [
-        each.name
-        for each in columns
-        if each.name == nameless
-        or SAVED_INDEX.fullmatch(each.name)
-        or (are_slots and BASKET_NAME.search(each.name) and (not is_lone or KEY_NAME.search(each.name)))
-    ]
-
-
-def left_out_as_row_names(name: str) -> str:
-    return (
-        f"Left out {name!r}, which numbers or names the rows. "
-        "Name it in `columns` to use it, or in `exclude` to do without this note."
+def is_named_like_a_key(name: str) -> bool:
+    """Among baskets, where no measurement has such a name as `member_number`."""
+    return any(
+        [
+            KEY_NAME.search(name),
+            _OTHER_KEY.search(name),
+            BASKET_KEY.fullmatch(name),
+            BASKET_NOUN.fullmatch(name),
+        ]
     )
+
+
+def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
+    nameless, names = nameless_first(columns), [each.name for each in columns]
+    keys = _keys_among_slots(names) if are_slots else []
+    return [name for name in names if name == nameless or SAVED_INDEX.fullmatch(name) or name in keys]
+
+
+def _keys_among_slots(names: Sequence[str]) -> list[str]:
+    """A `product_id` is a slot. So is a `Transaction`, if no other heading could be over the items."""
+    keys = [name for name in names if is_named_like_a_key(name) and not _ITEM.search(name)]
+    has_slots = any(name not in keys and not _NO_NAME.fullmatch(name) for name in names)
+    return [name for name in keys if has_slots or not BASKET_NOUN.fullmatch(name)]

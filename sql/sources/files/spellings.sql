@@ -13,7 +13,6 @@ SELECT
   name,
   BOOL_AND(CAST(TRY_CAST(cell AS BIGINT) AS TEXT) IS NOT DISTINCT FROM cell) AS plain_integers,
   BOOL_AND(REGEXP_FULL_MATCH(cell, '[-+]?(0|[1-9]\d{0,17})')) FILTER (WHERE is_known) AS integers,
-  BOOL_AND(is_digits AND LENGTH(cell) < 19) FILTER (WHERE is_known) AS digits,
   BOOL_AND(LOWER(cell) IN ('true', 'false')) FILTER (WHERE is_known) AS truths,
   COALESCE(SUM(times) FILTER (WHERE REGEXP_FULL_MATCH(cell, '(?i)([a-z]+[.,]? )?\d.{4,50}')), 0) AS like_dates,
   COUNT(*) FILTER (WHERE is_known) AS different,

@@ -1,4 +1,4 @@
-"""The columns beside one-hot ones that number or name the rows, and would be an item of every basket."""
+"""The columns beside flags or slots that number or name the rows, and would be an item of every basket."""
 
 from collections.abc import Callable, Sequence
 from itertools import batched, chain
@@ -9,7 +9,7 @@ from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.flags import is_no_flag
 from sqlmine.sources.columns import comparable
-from sqlmine.sources.identifiers import BASKET_NAME, KEY_NAME, SHORTEST_SERIAL
+from sqlmine.sources.identifiers import BASKET_KEY, BASKET_NOUN, SHORTEST_SERIAL, is_named_like_a_key
 from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MANY
 
@@ -30,7 +30,7 @@ class Suspect(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        return _is_named(self.column)
+        return is_named_like_a_key(self.column.name)
 
     @property
     def is_a_key(self) -> bool:
@@ -40,17 +40,23 @@ class Suspect(NamedTuple):
     @property
     def may_group_lines(self) -> bool:
         """Unlike a `store_id` or a `customer` with a few values, which are labels."""
-        is_beyond_doubt = bool(KEY_NAME.search(self.column.name) and BASKET_NAME.search(self.column.name))
-        return self.is_named and (is_beyond_doubt or self.different > MANY)
+        return bool(BASKET_KEY.fullmatch(self.column.name)) or (self.is_named and self.different > MANY)
 
 
-def _is_named(of: Column) -> bool:
-    return bool(KEY_NAME.search(of.name) or BASKET_NAME.search(of.name))
+def repeated_basket_keys(workspace: Workspace, source: Source, keys: Sequence[Column]) -> list[Column]:
+    """A customer may well have several rows, but a basket's rows are meant to be one."""
+    named = [each for each in keys if BASKET_KEY.fullmatch(each.name) or BASKET_NOUN.fullmatch(each.name)]
+    sizes = _measured(workspace, source, named, lambda each: _about(each, *_SIZES))
+    return [each for each, (different, known) in sizes.items() if different < known]
 
 
 def text_suspects(workspace: Workspace, source: Source, cells: Sequence[Column]) -> list[Suspect]:
     """Those that stand first, or are named like a key."""
-    texts = [each for each in cells if each.kind is Kind.TEXT and (each is cells[0] or _is_named(each))]
+    texts = [
+        each
+        for each in cells
+        if each.kind is Kind.TEXT and (each is cells[0] or is_named_like_a_key(each.name))
+    ]
 
     def facts(of: Column) -> list[Sql]:
         return [*_about(of, *_SIZES), sql("COUNT(CASE WHEN $test THEN 1 END)", test=is_no_flag(of))]
@@ -68,7 +74,9 @@ def number_suspects(workspace: Workspace, source: Source, cells: Sequence[Column
     spread = ("MAX($x) > 1", "COUNT(CASE WHEN $x > 0 THEN 1 END) + 1 >= 0.9 * COUNT(*)")
     spreads = _measured(workspace, source, numbers, lambda each: _about(each, *spread))
     quantities = [each for each in numbers if spreads[each][0]]
-    is_among_flags = sum(not (_is_named(each) and all(spreads[each])) for each in quantities) == 1
+    is_among_flags = (
+        sum(not (is_named_like_a_key(each.name) and all(spreads[each])) for each in quantities) == 1
+    )
 
     def enough(is_whole: bool, is_a_run: bool) -> int | None:
         among_flags = _ENOUGH_ROWS if is_a_run else MANY + 1

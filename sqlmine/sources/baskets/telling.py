@@ -8,8 +8,8 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.layout import BasketColumns
-from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, text_suspects
-from sqlmine.sources.identifiers import left_out_as_row_names, saved_row_names
+from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, repeated_basket_keys, text_suspects
+from sqlmine.sources.identifiers import saved_row_names
 from sqlmine.sources.needs import LISTED
 from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MANY
@@ -25,7 +25,11 @@ _WHAT_TO_PASS = """The shape of the baskets is unclear. The columns are {}. Pass
   `shape='ragged'`, if each row or line is a basket and each cell an item as it stands."""
 _REPEATED_KEY = (
     "{!r} is named like a key, and has a value in several rows. If those are one basket, pass it as `basket`, "
-    "with `shape='one-hot'`. If not, leave it out with `exclude`; or name it in `columns`, if it makes items."
+    "with `shape={!r}`. If not, leave it out with `exclude`; or, if it makes items, {}."
+)
+_LEFT_OUT = (
+    "Left out {!r}, which numbers or names the rows. "
+    "Name it in `columns` to use it, or in `exclude` to do without this note."
 )
 _NO_ITEM = (
     "{!r} is above zero in nearly every row, with {:,} different values. "
@@ -50,9 +54,11 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
     row_names = saved_row_names(cells if are_slots else source.columns, are_slots=are_slots)
     kept = [each for each in cells if layout.columns or each.name not in row_names] or cells
     shape = _of_rows(workspace, source, layout, kept)
-    used = {each.name for each in shape.cells}
-    notes = [left_out_as_row_names(each.name) for each in cells if each.name not in used]
-    return shape._replace(notes=[*notes, *shape.notes])
+    used = set(shape.cells)
+    left_out = [each for each in cells if each not in used]
+    if are_slots and not layout.basket and (repeated := repeated_basket_keys(workspace, source, left_out)):
+        raise SqlmineError(_REPEATED_KEY.format(repeated[0].name, "ragged", "name the slots in `columns`"))
+    return shape._replace(notes=[*(_LEFT_OUT.format(each.name) for each in left_out), *shape.notes])
 
 
 def _of_items(layout: BasketColumns, cells: list[Column]) -> str:
@@ -136,6 +142,7 @@ def _as_one_hot(
         return other
     for each in aside:
         if not each.is_a_key:
-            raise SqlmineError(_REPEATED_KEY.format(each.column.name))
+            as_items = "name it in `columns`" if is_said and each in suspects else "pass `shape='wide'`"
+            raise SqlmineError(_REPEATED_KEY.format(each.column.name, "one-hot", as_items))
     doubtful = [each for each in suspects if each not in aside and each.different > MANY]
     return Shape("one-hot", flags, [_NO_ITEM.format(each.column.name, each.different) for each in doubtful])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlmine import arguments
 from sqlmine.engines.expressions import array, cast, column, named
 from sqlmine.engines.queries import Query, Relation, Sql, inline, select, sql
+from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.columns import names_among
@@ -15,14 +16,19 @@ from sqlmine.sources.files.numbers import Spelling, as_number, decimal_mark, spe
 from sqlmine.sources.needs import LISTED, Needs, Rows
 from sqlmine.sources.strays import MISSING, are_nearly_all, few_of
 
+_PADDED = r"^([-+]?)0+(\d+([.,]\d*)?)$"
+
 
 def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[Text]) -> Rows:
     (copy, delimiter, _), cells = texts[0], rows.relation
     available, file = workspace.describe(cells), copy.options
     keys, labels = needs.as_written(available)
     keys |= names_among(available, [*copy.labels, *arguments.names(file.categorical)])
-    (keys if needs.wants_text_items else labels).add(LISTED)
+    if LISTED in (names := {each.name for each in available}):  # any other column with no role names the rows
+        keys |= names - names_among(available, [LISTED, *needs.with_a_role])
+        (keys if needs.wants_text_items else labels).add(LISTED)
     quantities, amounts = needs.quantities(available), names_among(available, needs.amounts)
+    cells = _without_leading_zeros(cells, available, amounts & quantities)
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     spellings = spellings_of(workspace, _unpivoted(cells, open_names)) if open_names else {}
     decimal = file.decimal or decimal_mark(
@@ -40,18 +46,13 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         if given := dates.as_given(are_numbers=bool(spelling.marks or spelling.integers)):
             in_given_format.add(name)
             return given
-        if (
-            spelling.integers
-            or spelling.plain_integers
-            or spelling.truths
-            or (spelling.digits and name in amounts)
-        ):
+        if spelling.integers or spelling.plain_integers or spelling.truths:
             return cast(
                 cell if spelling.plain_integers else known, "BOOLEAN" if spelling.truths else "BIGINT"
             )
         if spelling.marks and (name in quantities or not spelling.signs):
             return as_number(name, known, spelling, decimal)
-        is_amount = name in amounts and spelling.different_numbers > 0 and not spelling.codes
+        is_amount = name in amounts and spelling.different_numbers > 0
         if is_amount or (name in quantities and spelling.is_nearly_numbers):
             strays = strays_of(workspace, _unpivoted(cells, [name]), spelling)
             raise _stray(name, "numbers", *first_of(texts, name, strays), may_be_labels=name not in amounts)
@@ -79,6 +80,16 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
     )
 
 
+def _without_leading_zeros(cells: Relation, available: Sequence[Column], amounts: set[str]) -> Relation:
+    """In other columns they are the sign of a code."""
+
+    def cell(name: str) -> Sql:
+        bare = sql("REGEXP_REPLACE($cell, $padded, $bare)", cell=column(name), padded=_PADDED, bare=r"\1\2")
+        return named(bare, name) if name in amounts else column(name)
+
+    return select("cells", [cell(each.name) for each in available], cells) if amounts else cells
+
+
 def _unpivoted(cells: Relation, names: list[str]) -> Query:
     pairs = [
         sql("{'name': $name, 'cell': $cell}", name=name, cell=column(name))
@@ -98,7 +109,8 @@ def _unpivoted(cells: Relation, names: list[str]) -> Query:
 
 def _few_among_dates(dates: Dates, spelling: Spelling) -> Collection[str]:
     few = few_of(spelling.cells)
-    strays = dates.strays(most=few + 1) if spelling.like_dates >= max(1, spelling.cells - few) else {}
+    could_be_dates = spelling.cells and (dates.date_format or spelling.like_dates >= spelling.cells - few)
+    strays = dates.strays(most=few + 1) if could_be_dates else {}
     is_nearly = are_nearly_all(spelling.different - len(strays), spelling.cells, sum(strays.values()))
     return strays if is_nearly else ()
 

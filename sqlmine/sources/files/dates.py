@@ -17,6 +17,8 @@ _TIMES = ["", " %H:%M:%S", " %H:%M", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"
 _TIMES += ["T%H:%M:%S", "T%H:%M:%S.%f", "T%H:%M"]
 _HOUR = "%-?[HIXc]"
 _ZONED = r":\d\d(\.\d+)?( [AP]M)? ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)$"
+# Such as 3.8.1, though %y would take one digit for a year.
+_VERSION = r"^\d+\W\d+\W\d$"
 # A year of two digits that is further ahead than this may well be of the last century.
 _YEARS_AHEAD = 10
 # Most formats fail on these, and need not be tried on the rest.
@@ -79,6 +81,10 @@ class Dates:
     def _parsed(self, cell: Sql, day: str) -> Sql:
         """A format that names a time of day is taken as it is."""
         _, has_times, has_zones = self._survey
+        if "%y" in day and day != self._given:
+            cell = sql(
+                "CASE WHEN NOT REGEXP_MATCHES($cell, $version) THEN $cell END", cell=cell, version=_VERSION
+            )
         if has_times and not re.search(_HOUR, day):
             spellings = [day + time + "%z" * has_zones for time in _TIMES]
             return sql("TRY_STRPTIME($cell, $formats)", cell=_plain(cell), formats=array(spellings))

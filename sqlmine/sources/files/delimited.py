@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ def rows_of(path: Path, delimiter: str) -> Iterator[Any]:
 
 def read_table(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
     """The needed columns of the files, which must all have the same ones."""
-    texts = [_laid_out(workspace, copy) for copy in copies]
+    texts = [_laid_out(workspace, copy, needs) for copy in copies]
     (first, _, layout), file = texts[0], copies[0].options
     for text in texts:
         if text.layout.names != layout.names:
@@ -67,13 +67,14 @@ def check_categorical(text: Text) -> None:
         find(untyped(text.layout.names), name, HINT)
 
 
-def _laid_out(workspace: Workspace, copy: Copy) -> Text:
+def _laid_out(workspace: Workspace, copy: Copy, needs: Needs) -> Text:
     path, file, skip = copy.path, copy.options, copy.options.skip or 0
     with path.open(encoding="utf-8") as text:
-        head = [line for line in islice(text, skip, skip + HEAD_ROWS) if line.strip()]
+        lines = list(islice(text, skip, skip + HEAD_ROWS))
+    head = [line for line in lines if line.strip()]
     words = list(words_of(head))
     if file.delimiter is None and is_even(words):
-        _check_is_not_spaced([re.sub('"[^"]*"', "q", line) for line in head])
+        _check_is_not_spaced(head)
     # Several spaces line the columns up, unless it takes empty cells between them to make the rows even.
     if file.delimiter == " " and (is_even(words) or not is_even(list(csv.reader(head, delimiter=" ")))):
         with path.open(encoding="utf-8") as text:
@@ -81,19 +82,34 @@ def _laid_out(workspace: Workspace, copy: Copy) -> Text:
                 ["", *row] if [row] == words[:1] and lacks_a_name(words) else row for row in words_of(text)
             )
             write_rows(rows, path := path.with_suffix(".csv"))
-        return _laid_out(workspace, copy._replace(path=path, options=replace(file, delimiter=",")))
+        return _laid_out(workspace, copy._replace(path=path, options=replace(file, delimiter=",")), needs)
     # Only this much is taken from the sniffer: it would also drop rows that it takes for comments or titles.
-    sniffed = query("sources/files/sniff_delimiter", path=str(path), skip=skip, longest=LONGEST_LINE)
+    title = _title_lines(lines, needs) if file.skip is None and file.header is not False else 0
+    sniffed = query("sources/files/sniff_delimiter", path=str(path), skip=skip + title, longest=LONGEST_LINE)
     delimiter = file.delimiter or str(workspace.fetch_row(sniffed)[0])
-    with rows_of(path, delimiter) as lines:
-        layout = Layout.of(list(islice(lines, skip + HEAD_ROWS)), file)
+    with rows_of(path, delimiter) as rows:
+        layout = Layout.of(list(islice(rows, skip + HEAD_ROWS)), file)
     return Text(copy, delimiter, layout)
 
 
-def _check_is_not_spaced(lines: list[str]) -> None:
-    """Each has as many words. That is chance if the first has another separator, and no columns lined up."""
-    if not re.search(MARKS, lines[0]) or re.search(r"\w  +\w", lines[0]):
-        other = re.search(MARKS, "".join(lines))
+def _title_lines(lines: list[str], needs: Needs) -> int:
+    """The sniffer takes a file for one column if it starts so. That holds only if the run names that column."""
+    title = list(takewhile(lambda line: not re.search(MARKS, re.sub('"[^"]*"|, ', "", line)), lines))
+    texts = [text for line in title if (text := line.strip().strip('"').lower())]
+    names = {name.lower() for name in (*needs.with_a_role, *(needs.values or ()))}
+    return len(title) if 2 * len(texts) <= len(lines) and names.isdisjoint(texts) else 0
+
+
+def _check_is_not_spaced(head: list[str]) -> None:
+    """Each line has as many words. That is chance if another separator comes before them, or parts the header."""
+    unquoted = (re.sub(r'"[^"]*"|(?<=\d),(?=\d)', "_", line).strip() for line in head)
+    first, *others = (re.sub(f" *({MARKS}) *", r"\1", line) for line in unquoted)
+    cells, starts_with_a_word = (
+        re.split(MARKS, first),
+        all(" " in re.split(MARKS, each)[0] for each in others),
+    )
+    if starts_with_a_word and len(first.split()) > len(cells):
+        other = re.search(MARKS, "".join([first, *others])) or re.search(MARKS, "".join(head))
         raise SqlmineError(
             "Every line of the file has as many words. If spaces separate its cells, pass "
             f"`delimiter=' '`; if not, pass `delimiter={other[0] if other else ','!r}`."

@@ -61,7 +61,7 @@ def _check_is_header(names: list[str], rows: list[list[str]]) -> None:
             raise SqlmineError(
                 f"The file's first row holds {name!r}, which looks like a value and not a column's name. "
                 "Pass `header=False` if it has no header, `header=True` if it has, "
-                "or `shape='ragged'` if it has one basket a line."
+                "`shape='ragged'` if it has one basket a line, or `delimiter` if the row was split wrongly."
             )
 
 

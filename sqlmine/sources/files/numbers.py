@@ -21,8 +21,6 @@ class Spelling(NamedTuple):
 
     plain_integers: bool = False
     integers: bool = False
-    #: Perhaps with leading zeros.
-    digits: bool = False
     truths: bool = False
     #: How many cells are spelt somewhat like dates, and how many different cells are not missing.
     like_dates: int = 0

@@ -31,7 +31,7 @@ def is_parquet(path: Path) -> bool:
 
 def parts_of(folder: Path) -> list[Path]:
     found = folder.rglob("*", recurse_symlinks=True)
-    return [path for path in found if is_parquet(path) and path.is_file()]
+    return [path for path in found if is_parquet(path) and not path.is_dir()]
 
 
 def is_hidden(below_root: Path) -> bool:
@@ -81,7 +81,7 @@ def _through_arrow(paths: list[Path], own: Sequence[Choice], needs: Needs) -> It
     """In the types that hold the values of every file."""
     pa.array(pd.array([pd.Interval(0, 1)]))  # see `awaits_pandas`
     needed = [each.own_name for each in own]
-    with explained():
+    with explained():  # so the schemas are read anew
         schemas = [
             pa.schema(field for field in pq.read_schema(path) if field.name in needed) for path in paths
         ]

@@ -17,7 +17,7 @@ from sqlmine.sources.columns import find, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, check_categorical, open_quote, rows_of
 from sqlmine.sources.files.layout import HINT, Layout
 from sqlmine.sources.files.transcoding import Copy
-from sqlmine.sources.identifiers import filled_in, left_out_as_row_names, saved_row_names
+from sqlmine.sources.identifiers import filled_in, saved_row_names
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
 
 _DELIMITERS = ",;\t|"
@@ -26,14 +26,13 @@ _HINT_OF_EXCEL = r"sep=(.)\n"
 
 
 def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
-    """The columns that have a role, and a list of each line's other cells, even those beyond the header's last."""
+    """The keys, the columns with a role, and a list of each line's other cells, even those beyond the header."""
     heads = [_head(copy) for copy in copies]
     delimiter = copies[0].options.delimiter or _delimiter("".join(heads))
     texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
     check_categorical(texts[0])
     baskets = union_all([_baskets(text, needs) for text in texts])
-    notes = [left_out_as_row_names(name) for name in _row_names(texts[0].layout.names, needs)]
-    return Rows(select_all(workspace.store(baskets)), notes=notes), texts
+    return Rows(select_all(workspace.store(baskets))), texts
 
 
 def _head(copy: Copy) -> str:
@@ -97,8 +96,8 @@ def _baskets(text: Text, needs: Needs) -> Query:
         found = [find(untyped(names), name, HINT).name for name in wanted]
         return {name: names.index(name) + 1 for name in found}
 
-    carried = places(needs.with_a_role)
-    taken = [*carried.values(), *places([*needs.exclude, *_row_names(names, needs)]).values()]
+    carried = places([*_row_names(names, needs), *needs.with_a_role])
+    taken = [*carried.values(), *places(needs.exclude).values()]
     if needs.values:
         slots = [place for place in places(needs.values).values() if place not in taken]
         items = array(sql("LIST_EXTRACT(cells, $place)", place=place) for place in slots)

@@ -40,13 +40,21 @@ def _files(file: File) -> tuple[list[Path], Path]:
     if all(map(is_parquet, visible)):
         parts = (part for path in found if path.is_dir() for part in parts_of(path))
         visible += [part for part in parts if not is_hidden(part.relative_to(root))]
-        # A link may lead to a part a second time.
-        once = {path.resolve(): path for path in sorted(visible, key=lambda path: -len(path.parts))}
-        files = sorted(once.values()) or files
+        files = _each_once(visible, root) or files
     if not files:
         advice = " For a folder of other files than Parquet, pass a glob such as 'folder/*.csv'."
         raise SqlmineError(f"There is no file {os.fspath(file.path)!r}.{advice if found else ''}")
     return files, root
+
+
+def _each_once(parts: list[Path], root: Path) -> list[Path]:
+    """A link may lead to a part a second time, and not by its folder `key=value`."""
+    real_root = root.resolve()
+
+    def directness(path: Path) -> tuple[bool, int, int]:
+        return path.resolve() == real_root / path.relative_to(root), -len(path.parts), str(path).count("=")
+
+    return sorted({path.resolve(): path for path in sorted(parts, key=directness)}.values())
 
 
 def read_file(workspace: Workspace, file: File, needs: Needs) -> Rows:

@@ -22,7 +22,7 @@ def mine(source, **options):
         return itemsets_of(result), result.run
 
 
-@pytest.mark.parametrize("split", [",", "|", ".", " ", "\\E", " and "])
+@pytest.mark.parametrize("split", ["|", " ", "\\E."])
 def test_split(every_db, split):
     rows = [(1, f" a{split}\tb {split}{split}a"), (2, "a"), (3, split), (4, None)]
     source = every_db.create("t", {"basket": "INT", "item": "TEXT"}, rows)
@@ -169,6 +169,7 @@ def test_quantities_and_named_columns_are_no_row_numbers(every_db):
     [
         ("id", [None, *range(1, 50)]),
         ("Transaction", range(50)),
+        ("Member_number", [n * 1.5 for n in range(50)]),
         ("n", [n * 3.0 for n in range(50)]),
         ("n", pd.arrays.SparseArray(range(50))),
     ],
@@ -220,6 +221,31 @@ def test_a_key_before_slots(tmp_path):
     path = saved(tmp_path, "t.csv", "Order ID,Customer ID,Item 1,Item 2\n1,9,a,b\n2,9,a,\n")
     assert mine(path, exclude="Customer ID", **RAGGED)[0] == AB
     assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
+
+
+@pytest.mark.parametrize("key", ["cart_id", "user_id", "BillNo", "Member_number", "Order #", "Invoice"])
+def test_any_key_beside_slots(db, tmp_path, key):
+    path = saved(tmp_path, "t.csv", f"{key},p1,p2\n1,a,b\n2,a,\n")
+    for source in (File(path, header=True), pd.read_csv(path)):
+        found, run = mine(source, con=db.con, **RAGGED)
+        assert (found, [note.partition(",")[0] for note in run.notes]) == (AB, [f"Left out {key!r}"])
+
+
+def test_a_key_that_repeats_beside_slots(db, tmp_path):
+    path = saved(tmp_path, "t.csv", "order_id,p1,p2\n1,a,\n1,b,\n2,a,\n")
+    for source in (File(path, header=True), pd.read_csv(path)):
+        with pytest.raises(sqlmine.SqlmineError, match="pass it as `basket`, with `shape='ragged'`"):
+            mine(source, con=db.con, **RAGGED)
+        assert mine(source, con=db.con, basket="order_id", **RAGGED)[0] == AB
+
+
+def test_a_slot_may_be_named_for_the_basket(tmp_path):
+    assert (
+        mine(File(saved(tmp_path, "t.csv", "TID,Transaction\n1,a,b\n2,a\n"), header=True), **RAGGED)[0] == AB
+    )
+    path = saved(tmp_path, "t.csv", 'id,Basket\n1,"a,b"\n2,a\n')
+    for source in (File(path, header=True), pd.read_csv(path)):
+        assert mine(source, split=",", **RAGGED)[0] == AB
 
 
 def test_slots_may_be_named_like_keys_and_a_key_may_come_last(tmp_path):

@@ -95,7 +95,7 @@ def test_a_model_scores_amounts_with_or_without_their_sign(tmp_path):
     rows = "".join(f'"${n * 1013:,}",{"ab"[n > 30]}\n' for n in range(1, 61))
     model = sqlmine.ripper(saved(tmp_path, "t.csv", f"income,y\n{rows}"), target="y")
     assert "31403 " in model.text() or "30390 " in model.text()
-    for cells in ("1000\n50000", "01000\n50000", '"$1,000"\n"$50,000"'):
+    for cells in ("1000\n50000", "01000\n50000", "-007\n050000.5", "00007.5\n50000.0", '"$1,000"\n"$50,000"'):
         assert list(model.predict(saved(tmp_path, "u.csv", f"income\n{cells}\n")).df().prediction) == [
             "a",
             "b",
@@ -153,11 +153,18 @@ def test_a_stray_cell_does_not_turn_dates_into_labels(tmp_path, spelling, stray)
     [
         ["2024-01-01", "2024-07-01"] * 20 + ["never"],
         [f"2024-03-{n:02}" for n in range(1, 26)] + ["never"] * 9,
+        ["3.8.1", "3.9.2", "3.10.1"],
         [f"{n} High Street" for n in range(30)] + ["none"],
     ],
 )
 def test_other_mixtures_of_dates_and_words_are_labels(tmp_path, cells):
     assert values(one_column(tmp_path, cells)) == cells
+
+
+def test_a_stray_cell_among_dates_in_a_given_format(tmp_path):
+    path = one_column(tmp_path, [*(f"Mar-{n:02}-2024" for n in range(1, 26)), "TBD"])
+    with pytest.raises(sqlmine.SqlmineError, match="holds dates, but also 'TBD'"):
+        read(File(path, date_format="%b-%d-%Y"))
 
 
 def test_a_format_that_fits_no_column_gets_a_note(tmp_path):

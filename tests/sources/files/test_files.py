@@ -246,6 +246,24 @@ def test_cells_between_spaces(tmp_path, text):
     assert len(read(File(path, header=False, delimiter=","))[0]) == 1
 
 
+@pytest.mark.parametrize("mark", ",;\t|")
+@pytest.mark.parametrize("title", ["Sales\n", '"Sales; net"\nMarch\n\n', "Sales\n\n\n\n\n"])
+def test_a_title_with_no_separators(tmp_path, title, mark):
+    path = saved(tmp_path, "t.csv", title + "a b\n1 2\n3 4\n".replace(" ", mark))
+    assert read(path)[:2] == (["a", "b"], [(1, 2), (3, 4)])
+
+
+def test_the_only_column_is_no_title(tmp_path):
+    path = saved(tmp_path, "t.csv", "Items\na;b\na;c\n")
+    assert sqlmine.frequent_itemsets(path, item="items", split=";").run.summary["baskets"] == 2
+    assert read(saved(tmp_path, "t.csv", "x\np\nq\nr;s\n"))[1] == [("p",), ("q",), ("r;s",)]
+
+
+def test_decimal_commas_between_spaces(tmp_path):
+    with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
+        read(File(saved(tmp_path, "t.txt", "1 tea 1,5\n2 jam 2,5\n"), header=False))
+
+
 def test_two_spaces_hold_an_empty_cell_where_only_that_fills_the_row(tmp_path):
     assert read(File(saved(tmp_path, "t.txt", "a b c\n1  3\n4 5 6\n"), delimiter=" "))[1] == [
         (1, None, 3),
@@ -291,6 +309,8 @@ def test_a_title_of_as_many_words_as_each_row(tmp_path):
     ("text", "rows"),
     [
         ("id items\n1 a,b\n2 a,c\n", [(1, "a,b"), (2, "a,c")]),
+        ("order item price,eur\n1 tea 1,5\n", [(1, "tea", 1.5)]),
+        ("a b\n1,5 2,5\n", [(1.5, 2.5)]),
         ("id items\n1 a;b\n2 a\n", [(1, "a;b"), (2, "a")]),
         ('mpg  hp\tname\n18   130\t"ford torino"\n', [(18, 130, "ford torino")]),
     ],
@@ -299,6 +319,19 @@ def test_cells_between_spaces_may_hold_other_separators(tmp_path, text, rows):
     with pytest.raises(sqlmine.SqlmineError, match="`delimiter=' '`"):
         read(path := saved(tmp_path, "t.txt", text))
     assert read(File(path, delimiter=" "))[1] == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Sales export\norder,item,sold at\n1,tea,2024-01-01 10:00\n", ["order", "item", "sold at"]),
+        ("Sales export\norder\titem\n1\ttea\n", ["order", "item"]),
+        ("sold at,n\n2024-01-01 10:00,5\n", ["sold at", "n"]),
+        ("a , b\n1 , 2\n", ["a", "b"]),
+    ],
+)
+def test_as_many_words_in_each_line_may_be_chance(tmp_path, text, names):
+    assert read(saved(tmp_path, "t.csv", text))[0] == names
 
 
 @pytest.mark.parametrize("mark", "\t;|")

@@ -72,7 +72,12 @@ def test_an_outer_partition_can_be_named_and_a_link_is_followed(tmp_path):
     shutil.copytree(tmp_path / "t" / "shop=2", tmp_path / "elsewhere")
     (tmp_path / "t" / "shop=3").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "t" / "loop").symlink_to(tmp_path / "t")
-    assert len(read(tmp_path / "t")[1]) == 6
+    (tmp_path / "t" / "up_to_date").symlink_to(tmp_path / "t" / "shop=2")
+    names, rows, _ = read(tmp_path / "t")
+    assert sorted(row[names.index("shop")] for row in rows) == [2, 2, 2, 3, 3, 3]
+    (tmp_path / "t" / "broken.parquet").symlink_to(tmp_path / "gone.parquet")
+    with pytest.raises(sqlmine.SqlmineError, match=r"broken\.parquet"):
+        read(tmp_path / "t")
 
 
 def test_an_index_is_no_item_and_names_keep_their_case(tmp_path):
