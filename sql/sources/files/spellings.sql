@@ -1,4 +1,6 @@
 -- Sum up the $readings of each column's cells. $range matches a label such as 10+.
+-- In the columns that are $shown, look for labels that a reader would take for one. $wide has the $narrow letters of
+-- East Asian text.
 -- One row is one column that has any cells, and says which readings fit all of them.
 WITH judged AS (
   SELECT
@@ -8,6 +10,12 @@ WITH judged AS (
     REGEXP_FULL_MATCH(unit, '([A-Q]|[S-Z]|[A-Z]{2})?[$]|[£¥₹]|USD|GBP|JPY|CNY|INR|CAD|AUD|CHF|Rs\.?') AS is_plain,
     NOT is_plain AND (CONTAINS(bare, ',') OR (CONTAINS(bare, '.') AND unit NOT IN ('', '%'))) AS is_doubtful
   FROM $readings AS r
+), lookalikes AS (
+  SELECT name, [MIN(cell), MAX(cell)] AS pair
+  FROM judged
+  WHERE LIST_CONTAINS($shown, name) AND NOT is_a_number
+  GROUP BY name, RTRIM(LOWER(TRANSLATE(NFC_NORMALIZE(cell), $wide, $narrow)), '.')
+  HAVING COUNT(*) > 1
 )
 SELECT
   name,
@@ -27,6 +35,7 @@ SELECT
   COUNT(*) FILTER (WHERE is_a_number) AS different_numbers,
   LIST_SORT(LIST_DISTINCT([MIN(own_unit), MIN(NULLIF(own_unit, '')), MAX(own_unit)])) AS units,
   ARG_MAX(cell, (LENGTH(bare), cell)) FILTER (WHERE is_doubtful) AS doubtful,
-  MIN(cell) FILTER (WHERE NOT is_known) AS missing_mark
+  MIN(cell) FILTER (WHERE NOT is_known) AS missing_mark,
+  (SELECT MIN(pair) FROM lookalikes AS l WHERE l.name = judged.name) AS lookalikes
 FROM judged
 GROUP BY name

@@ -1,7 +1,8 @@
 """Give a file's text cells their types. Every cell is looked at, and nothing ambiguous is guessed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from sqlmine import arguments
 from sqlmine.engines.expressions import array, cast, column, named
@@ -30,7 +31,7 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
     quantities, amounts = needs.quantities(available), names_among(available, needs.amounts)
     cells = _without_leading_zeros(cells, available, amounts & quantities)
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
-    spellings = spellings_of(workspace, _unpivoted(cells, open_names)) if open_names else {}
+    spellings = spellings_of(workspace, _unpivoted(cells, open_names), labels - keys) if open_names else {}
     decimal = file.decimal or decimal_mark(
         [each for name, each in spellings.items() if name not in labels], delimiter
     )
@@ -63,10 +64,10 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         return cell
 
     notes = [
-        f"{mark!r} is taken for a label among {'the items' if name == LISTED else f'the values of {name!r}'}. "
-        f"If it stands for no value, pass `missing={mark!r}`."
+        note
         for name in open_names
-        if name in labels - keys and (mark := spellings.get(name, Spelling()).missing_mark)
+        if name in labels - keys
+        for note in _on_labels(name, spellings.get(name, Spelling()))
     ]
     typed = select("typed", [named(value(each.name), each.name) for each in available], cells)
     if file.date_format and quantities and not in_given_format:
@@ -78,6 +79,17 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         missing=arguments.names(file.missing),
         has_own_types=False,
     )
+
+
+def _on_labels(name: str, spelling: Spelling) -> Iterator[str]:
+    """They stay as they are written, which may not be what the writer meant."""
+    among = "the items" if name == LISTED else f"the values of {name!r}"
+    if mark := spelling.missing_mark:
+        yield f"{mark!r} is taken for a label among {among}. If it stands for no value, pass `missing={mark!r}`."
+    if spelling.lookalikes:
+        first, second = spelling.lookalikes
+        spelt = ascii if normalize("NFC", first) == normalize("NFC", second) else repr
+        yield f"{spelt(first)} and {spelt(second)} are counted apart among {among}. If they are one, spell them alike."
 
 
 def _without_leading_zeros(cells: Relation, available: Sequence[Column], amounts: set[str]) -> Relation:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
-from sqlmine.engines.expressions import cast, column
+from sqlmine.engines.expressions import array, cast, column
 from sqlmine.engines.queries import Query, Sql, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -12,6 +13,7 @@ from sqlmine.sources.strays import MISSING, RANGE, are_nearly_all
 
 _SPACE = r"[ \x{A0}\x{202F}]"
 _CURRENCY = r"[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|Rs\.?|zł|Kč"
+_WIDE = "".join(map(chr, range(0xFF01, 0xFF5F)))
 # Its groups are what comes before a leading sign, that sign, a trailing sign, and what comes after that.
 _SIGN = rf"^([-+−(]?)({_CURRENCY}){_SPACE}*|{_SPACE}*({_CURRENCY}|%)(\)?)$"
 
@@ -41,6 +43,8 @@ class Spelling(NamedTuple):
     #: The longest number that the two marks would read differently, and a cell such as NA.
     doubtful: str | None = None
     missing_mark: str | None = None
+    #: Two labels that differ only in case, a full stop or how Unicode spells them.
+    lookalikes: Sequence[str] | None = None
 
     @property
     def marks(self) -> list[str]:
@@ -57,9 +61,15 @@ class Spelling(NamedTuple):
         return are_nearly_all(self.different_numbers, self.cells, strays, has_ranges=self.has_ranges)
 
 
-def spellings_of(workspace: Workspace, cells: Query) -> dict[str, Spelling]:
+def spellings_of(workspace: Workspace, cells: Query, shown: Collection[str]) -> dict[str, Spelling]:
     """`cells` has the `name` of a column and one `cell` of it in each row."""
-    asked = query("sources/files/spellings", readings=_readings(cells), range=RANGE)
+    form = {
+        "range": RANGE,
+        "shown": cast(array(sorted(shown)), "TEXT[]"),
+        "wide": _WIDE,
+        "narrow": normalize("NFKC", _WIDE),
+    }
+    asked = query("sources/files/spellings", readings=_readings(cells), **form)
     return {name: Spelling(*facts) for name, *facts in workspace.fetch(asked)}
 
 

@@ -279,3 +279,13 @@ def test_a_target_with_a_mark_for_no_value(tmp_path):
         {"no target": 1},
         [],
     )
+
+
+@pytest.mark.parametrize("other", ["CAFÉ", "café.", "cafe\u0301", "\uff43af\xe9"])
+def test_labels_that_look_alike_stay_apart_with_a_note(tmp_path, other):
+    path = saved(tmp_path, "t.csv", f"k,item\n1,café\n1,tea\n2,{other}\n")
+    found = sqlmine.frequent_itemsets(path, basket="k", item="item", min_count=1, max_length=1)
+    assert itemsets_of(found) == {("café",): 1, ("tea",): 1, (other,): 1}
+    ragged = sqlmine.frequent_itemsets(saved(tmp_path, "u.csv", f"café,tea\n{other}\n"), shape="ragged")
+    for result in (found, ragged, sqlmine.one_r(path, target="item")):
+        assert "are counted apart" in result.run.notes[0]
