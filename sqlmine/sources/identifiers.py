@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sqlmine.engines.types import Column
+from sqlmine.errors import SqlmineError
 
 #: Fewer different whole numbers than this are no evidence of a serial, however evenly they run.
 SHORTEST_SERIAL = 100
@@ -11,13 +12,14 @@ KEY_NAME = re.compile(
     r"(?i:(^|[\W_])(id|key|no|nr|pk|uuid)|^(index|idx|level_0|rid|tid|rn|row[\W_]?(id|num|number)?))$"
     r"|[a-z](Id|ID|No|Nr)$|(?i:^id_)"
 )
+_SUFFIX = r"s?[\W_]*(id|no|nr|num|number|key|#)"
 #: The key of a basket, beyond doubt.
 BASKET_KEY = re.compile(
-    r"(?i)t?id|(transaction|trans|txn|invoice|order|receipt|basket|cart|bill|ticket)s?[\W_]*(id|no|nr|num|number|key|#)"
+    rf"(?i)t?id|(transaction|trans|txn|invoice|order|receipt|basket|cart|bill|ticket){_SUFFIX}"
 )
 #: It may head a key, or the items themselves.
 BASKET_NOUN = re.compile(r"(?i)(transaction|invoice|order|receipt|basket)s?")
-_OTHER_KEY = re.compile(r"(?i)^customers?$|(customer|[\W_])(number|num)$|#$")
+_OWNER_KEY = re.compile(rf"(?i)index|customers?|(row|customer|member|user|household|session|store){_SUFFIX}")
 _ITEM = re.compile(r"(?i)item|product|sku|article")
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
@@ -37,15 +39,12 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
 
 
 def is_named_like_a_key(name: str) -> bool:
-    """Among baskets, where no measurement has such a name as `member_number`."""
-    return any(
-        [
-            KEY_NAME.search(name),
-            _OTHER_KEY.search(name),
-            BASKET_KEY.fullmatch(name),
-            BASKET_NOUN.fullmatch(name),
-        ]
-    )
+    """Among baskets, where more names are a sign than in any table."""
+    return bool(KEY_NAME.search(name) or BASKET_NOUN.fullmatch(name)) or _is_surely_a_key(name)
+
+
+def _is_surely_a_key(name: str) -> bool:
+    return bool(BASKET_KEY.fullmatch(name) or _OWNER_KEY.fullmatch(name))
 
 
 def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
@@ -55,7 +54,21 @@ def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
 
 
 def _keys_among_slots(names: Sequence[str]) -> list[str]:
-    """A `product_id` is a slot. So is a `Transaction`, if no other heading could be over the items."""
-    keys = [name for name in names if is_named_like_a_key(name) and not _ITEM.search(name)]
-    has_slots = any(name not in keys and not _NO_NAME.fullmatch(name) for name in names)
-    return [name for name in keys if has_slots or not BASKET_NOUN.fullmatch(name)]
+    """Any other name of a key is a slot's, if it names an item, starts a series, or leaves no heading for the items."""
+    headings = [name for name in names if not (_is_surely_a_key(name) or _NO_NAME.fullmatch(name))]
+    doubtful = [
+        name
+        for name in headings
+        if is_named_like_a_key(name)
+        and not _ITEM.search(name)
+        and not any(re.fullmatch(rf"{re.escape(name)}[\W_]*\d+", other) for other in headings)
+    ]
+    if doubtful == headings:
+        doubtful = []
+    for name in doubtful:
+        if not BASKET_NOUN.fullmatch(name):
+            raise SqlmineError(
+                f"{name!r} is named like a key. If it is one, pass it as `basket` or `exclude`; "
+                "if it holds items, name all the slots in `columns`."
+            )
+    return [name for name in names if _is_surely_a_key(name) or name in doubtful]

@@ -51,8 +51,9 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
     if layout.item:
         return Shape(_of_items(layout, cells), cells)
     are_slots = layout.shape == "ragged"
-    row_names = saved_row_names(cells if are_slots else source.columns, are_slots=are_slots)
-    kept = [each for each in cells if layout.columns or each.name not in row_names] or cells
+    among = cells if are_slots else source.columns
+    row_names = [] if layout.columns else saved_row_names(among, are_slots=are_slots)
+    kept = [each for each in cells if each.name not in row_names] or cells
     shape = _of_rows(workspace, source, layout, kept)
     used = set(shape.cells)
     left_out = [each for each in cells if each not in used]

@@ -17,7 +17,7 @@ from sqlmine.sources.files.numbers import Spelling, as_number, decimal_mark, spe
 from sqlmine.sources.needs import LISTED, Needs, Rows
 from sqlmine.sources.strays import MISSING, are_nearly_all, few_of
 
-_PADDED = r"^([-+]?)0+(\d+([.,]\d*)?)$"
+_PADDED = r"^([-+]?\p{Sc}?)0+(\d+([.,]\d*)? ?[%\p{Sc}]?)$"
 
 
 def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[Text]) -> Rows:

@@ -101,15 +101,13 @@ def _title_lines(lines: list[str], needs: Needs) -> int:
 
 
 def _check_is_not_spaced(head: list[str]) -> None:
-    """Each line has as many words. That is chance if another separator comes before them, or parts the header."""
+    """Each line has as many words. That is chance if another separator comes before them, or parts all lines alike."""
     unquoted = (re.sub(r'"[^"]*"|(?<=\d),(?=\d)', "_", line).strip() for line in head)
-    first, *others = (re.sub(f" *({MARKS}) *", r"\1", line) for line in unquoted)
-    cells, starts_with_a_word = (
-        re.split(MARKS, first),
-        all(" " in re.split(MARKS, each)[0] for each in others),
-    )
-    if starts_with_a_word and len(first.split()) > len(cells):
-        other = re.search(MARKS, "".join([first, *others])) or re.search(MARKS, "".join(head))
+    lines = [re.sub(f" *({MARKS}) *", r"\1", line) for line in unquoted]
+    rows = [re.split(MARKS, line) for line in lines]
+    has_more_words = len(lines[0].split()) > len(rows[0]) and all(" " in row[0] for row in rows[1:])
+    if has_more_words and (not is_even(rows) or "  " in rows[-1][0]):
+        other = re.search(MARKS, "".join(lines)) or re.search(MARKS, "".join(head))
         raise SqlmineError(
             "Every line of the file has as many words. If spaces separate its cells, pass "
             f"`delimiter=' '`; if not, pass `delimiter={other[0] if other else ','!r}`."

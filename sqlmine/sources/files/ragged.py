@@ -30,7 +30,13 @@ def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tupl
     heads = [_head(copy) for copy in copies]
     delimiter = copies[0].options.delimiter or _delimiter("".join(heads))
     texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
+    texts = [text for text in texts if text.layout.names] or texts[:1]
     check_categorical(texts[0])
+    for text in texts:
+        if _row_names(text.layout.names, needs) != _row_names(texts[0].layout.names, needs):
+            raise SqlmineError(
+                f"{str(text.copy.original)!r} has other keys beside its items than {str(texts[0].copy.original)!r}."
+            )
     baskets = union_all([_baskets(text, needs) for text in texts])
     return Rows(select_all(workspace.store(baskets))), texts
 
@@ -85,7 +91,7 @@ def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
     return (
         []
         if needs.values
-        else saved_row_names([each for each in columns if each.name not in claimed], are_slots=True)
+        else sorted(saved_row_names([each for each in columns if each.name not in claimed], are_slots=True))
     )
 
 

@@ -225,10 +225,39 @@ def test_a_key_before_slots(tmp_path):
 
 @pytest.mark.parametrize("key", ["cart_id", "user_id", "BillNo", "Member_number", "Order #", "Invoice"])
 def test_any_key_beside_slots(db, tmp_path, key):
-    path = saved(tmp_path, "t.csv", f"{key},p1,p2\n1,a,b\n2,a,\n")
+    path = saved(tmp_path, "t.csv", f"{key},Invoice line 1,Invoice line 2\n1,a,b\n2,a,\n")
     for source in (File(path, header=True), pd.read_csv(path)):
         found, run = mine(source, con=db.con, **RAGGED)
         assert (found, [note.partition(",")[0] for note in run.notes]) == (AB, [f"Left out {key!r}"])
+
+
+@pytest.mark.parametrize(
+    "slots", ["main_dx_id,other_dx_id", "ID_1,ID_2", "dx_id,dx_id2", "Part No,Part No.1"]
+)
+def test_slots_that_are_all_named_like_keys(tmp_path, slots):
+    path = saved(tmp_path, "t.csv", f"id,{slots}\n1,a,b\n2,a,\n")
+    assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
+
+
+def test_a_name_that_may_be_a_key_or_a_slot(tmp_path):
+    path = saved(tmp_path, "t.csv", "shop_id,first,second\n1,a,b\n2,a,\n")
+    for source in (File(path, header=True), pd.read_csv(path)):
+        with pytest.raises(sqlmine.SqlmineError, match="'shop_id' is named like a key"):
+            mine(source, **RAGGED)
+        assert mine(source, exclude="shop_id", **RAGGED)[0] == AB
+        assert len(mine(source, columns=["shop_id", "second"], **RAGGED)[0]) == 4
+
+
+def test_keys_in_several_ragged_files(tmp_path):
+    for name, text in enumerate(
+        ["", "order_id,customer_id,i1,i2\n1,2,a,b\n", "customer_id,order_id,i1\n1,2,a\n"]
+    ):
+        saved(tmp_path, f"{name}.csv", text)
+    files = File(tmp_path / "*.csv", header=True)
+    assert mine(files, **RAGGED)[0] == AB
+    saved(tmp_path, "3.csv", "i1\na\n")
+    with pytest.raises(sqlmine.SqlmineError, match=r"3\.csv' has other keys"):
+        mine(files, **RAGGED)
 
 
 def test_a_key_that_repeats_beside_slots(db, tmp_path):

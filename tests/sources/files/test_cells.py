@@ -95,7 +95,13 @@ def test_a_model_scores_amounts_with_or_without_their_sign(tmp_path):
     rows = "".join(f'"${n * 1013:,}",{"ab"[n > 30]}\n' for n in range(1, 61))
     model = sqlmine.ripper(saved(tmp_path, "t.csv", f"income,y\n{rows}"), target="y")
     assert "31403 " in model.text() or "30390 " in model.text()
-    for cells in ("1000\n50000", "01000\n50000", "-007\n050000.5", "00007.5\n50000.0", '"$1,000"\n"$50,000"'):
+    for cells in (
+        "1000\n50000",
+        "01000\n50000",
+        "-007\n$050000.5",
+        "00007.5\n50000.0",
+        '"$1,000"\n"$50,000"',
+    ):
         assert list(model.predict(saved(tmp_path, "u.csv", f"income\n{cells}\n")).df().prediction) == [
             "a",
             "b",

@@ -327,6 +327,7 @@ def test_cells_between_spaces_may_hold_other_separators(tmp_path, text, rows):
         ("Sales export\norder,item,sold at\n1,tea,2024-01-01 10:00\n", ["order", "item", "sold at"]),
         ("Sales export\norder\titem\n1\ttea\n", ["order", "item"]),
         ("sold at,n\n2024-01-01 10:00,5\n", ["sold at", "n"]),
+        ("Order No,Product Code\nSO 1,SKU 1\nSO 1,SKU 2\n", ["Order No", "Product Code"]),
         ("a , b\n1 , 2\n", ["a", "b"]),
     ],
 )
