@@ -14,7 +14,9 @@ WITH judged AS (
   SELECT name, [MIN(cell), MAX(cell)] AS pair
   FROM judged
   WHERE LIST_CONTAINS($shown, name) AND NOT is_a_number
-  GROUP BY name, RTRIM(LOWER(TRANSLATE(NFC_NORMALIZE(cell), $wide, $narrow)), '.')
+  GROUP BY
+    name,  -- TRANSLATE is slow, and a cell with a byte for each letter has no need of it
+    RTRIM(LOWER(IF(STRLEN(cell) = LENGTH(cell), cell, TRANSLATE(NFC_NORMALIZE(cell), $wide, $narrow))), '.')
   HAVING COUNT(*) > 1
 )
 SELECT

@@ -29,9 +29,11 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
         keys |= names - names_among(available, [LISTED, *needs.with_a_role])
         (keys if needs.wants_text_items else labels).add(LISTED)
     quantities, amounts = needs.quantities(available), names_among(available, needs.amounts)
-    cells = _without_leading_zeros(cells, available, amounts & quantities)
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]
     spellings = spellings_of(workspace, _unpivoted(cells, open_names), labels - keys) if open_names else {}
+    if unread := [name for name in spellings if name in amounts & quantities and not spellings[name].marks]:
+        cells = _without_leading_zeros(cells, available, unread)
+        spellings |= spellings_of(workspace, _unpivoted(cells, unread), ())
     decimal = file.decimal or decimal_mark(
         [each for name, each in spellings.items() if name not in labels], delimiter
     )
@@ -92,14 +94,14 @@ def _on_labels(name: str, spelling: Spelling) -> Iterator[str]:
         yield f"{spelt(first)} and {spelt(second)} are counted apart among {among}. If they are one, spell them alike."
 
 
-def _without_leading_zeros(cells: Relation, available: Sequence[Column], amounts: set[str]) -> Relation:
+def _without_leading_zeros(cells: Relation, available: Sequence[Column], amounts: list[str]) -> Relation:
     """In other columns they are the sign of a code."""
 
     def cell(name: str) -> Sql:
         bare = sql("REGEXP_REPLACE($cell, $padded, $bare)", cell=column(name), padded=_PADDED, bare=r"\1\2")
         return named(bare, name) if name in amounts else column(name)
 
-    return select("cells", [cell(each.name) for each in available], cells) if amounts else cells
+    return select("cells", [cell(each.name) for each in available], cells)
 
 
 def _unpivoted(cells: Relation, names: list[str]) -> Query:

@@ -132,4 +132,11 @@ def as_number(name: str, known: Sql, spelling: Spelling, decimal: str | None) ->
     mark = decimal if decimal and spelling.marks[1:] else spelling.marks[0]
     digits = sql("REGEXP_REPLACE($bare, $others, '', 'g')", bare=_bare(known), others=rf"[^-+\w{mark}]")
     is_whole = spelling.whole_with_point if mark == "." else spelling.whole_with_comma
-    return cast(sql("REPLACE($digits, ',', '.')", digits=digits), "BIGINT" if is_whole else "DOUBLE")
+    kind = "BIGINT" if is_whole else "DOUBLE"
+    number = cast(sql("REPLACE($digits, ',', '.')", digits=digits), kind)
+    # Most cells need none of those patterns, which are slow.
+    return (
+        sql(f"COALESCE(TRY_CAST($cell AS {kind}), $number)", cell=known, number=number)
+        if mark == "."
+        else number
+    )
