@@ -20,6 +20,7 @@ BASKET_KEY = re.compile(
 #: It may head a key, or the items themselves.
 BASKET_NOUN = re.compile(r"(?i)(transaction|invoice|order|receipt|basket)s?")
 _OWNER_KEY = re.compile(rf"(?i)index|customers?|(row|customer|member|user|household|session|store){_SUFFIX}")
+_NUMBERED = re.compile(r"(?i)[\W_](number|num)$|#$")
 _ITEM = re.compile(r"(?i)item|product|sku|article")
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
@@ -40,20 +41,26 @@ def nameless_first(columns: Sequence[Column]) -> str | None:
 
 def is_named_like_a_key(name: str) -> bool:
     """Among baskets, where more names are a sign than in any table."""
-    return bool(KEY_NAME.search(name) or BASKET_NOUN.fullmatch(name)) or _is_surely_a_key(name)
+    return bool(
+        KEY_NAME.search(name)
+        or _NUMBERED.search(name)
+        or BASKET_NOUN.fullmatch(name)
+        or _is_surely_a_key(name)
+    )
 
 
 def _is_surely_a_key(name: str) -> bool:
     return bool(BASKET_KEY.fullmatch(name) or _OWNER_KEY.fullmatch(name))
 
 
-def saved_row_names(columns: Sequence[Column], *, are_slots: bool) -> list[str]:
+def saved_row_names(columns: Sequence[Column], *, are_slots: bool, starts_a_line: bool = False) -> list[str]:
+    """`starts_a_line` is for the header of a ragged file, where items may follow the last heading."""
     nameless, names = nameless_first(columns), [each.name for each in columns]
-    keys = _keys_among_slots(names) if are_slots else []
+    keys = _keys_among_slots(names, starts_a_line) if are_slots else []
     return [name for name in names if name == nameless or SAVED_INDEX.fullmatch(name) or name in keys]
 
 
-def _keys_among_slots(names: Sequence[str]) -> list[str]:
+def _keys_among_slots(names: Sequence[str], starts_a_line: bool) -> list[str]:
     """Any other name of a key is a slot's, if it names an item, starts a series, or leaves no heading for the items."""
     headings = [name for name in names if not (_is_surely_a_key(name) or _NO_NAME.fullmatch(name))]
     doubtful = [
@@ -63,7 +70,10 @@ def _keys_among_slots(names: Sequence[str]) -> list[str]:
         and not _ITEM.search(name)
         and not any(re.fullmatch(rf"{re.escape(name)}[\W_]*\d+", other) for other in headings)
     ]
-    if doubtful == headings:
+    may_lead = starts_a_line and any(
+        doubtful == [name] and not BASKET_NOUN.fullmatch(name) for name in names[:1]
+    )
+    if doubtful == headings and not may_lead:
         doubtful = []
     for name in doubtful:
         if not BASKET_NOUN.fullmatch(name):

@@ -88,11 +88,8 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
 def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
     columns = untyped(names)
     claimed = {find(columns, name, HINT).name for name in (*needs.with_a_role, *needs.exclude)}
-    return (
-        []
-        if needs.values
-        else sorted(saved_row_names([each for each in columns if each.name not in claimed], are_slots=True))
-    )
+    others = [] if needs.values else [each for each in columns if each.name not in claimed]
+    return sorted(saved_row_names(others, are_slots=True, starts_a_line=others[:1] == columns[:1]))
 
 
 def _baskets(text: Text, needs: Needs) -> Query:

@@ -147,6 +147,7 @@ def test_flags_as_words(db, yes, no):
     [
         (",a,b\n0,1,1\n1,1,0\n2,0,0\n", "column1"),
         (",a,b\nx,True,True\ny,True,False\n", "column1"),
+        ("Card Number,a,b\n101,1,1\n102,1,0\n", "Card Number"),
         ("id,a,b\n1,1,1\nC2,1,0\n", "id"),
         ("a,b,TID\nYes,Yes,T1\nYes,No,T2\n", "TID"),
         ("n,a,b\n1,1,1\n2,1,0\n" + "".join(f"{n},0,0\n" for n in range(3, 9)), "n"),
@@ -246,6 +247,21 @@ def test_a_name_that_may_be_a_key_or_a_slot(tmp_path):
             mine(source, **RAGGED)
         assert mine(source, exclude="shop_id", **RAGGED)[0] == AB
         assert len(mine(source, columns=["shop_id", "second"], **RAGGED)[0]) == 4
+
+
+@pytest.mark.parametrize("header", ["Card Number,Item1,Item2", "Sale #,Item1,Item2", "cust_id,,", "cust_id"])
+def test_a_doubtful_key_that_leads_a_line_is_asked_about(tmp_path, header):
+    source, key = (
+        File(saved(tmp_path, "t.csv", f"{header}\n1,a,b\n2,a,\n"), header=True),
+        header.split(",")[0],
+    )
+    with pytest.raises(sqlmine.SqlmineError, match=f"'{key}' is named like a key"):
+        mine(source, **RAGGED)
+    assert mine(source, basket=key, **RAGGED)[0] == AB
+
+
+def test_the_only_slot_may_be_named_like_a_key(tmp_path):
+    assert mine(saved(tmp_path, "t.csv", "user,movie_id\n1,a,b\n2,a\n"), basket="user", **RAGGED)[0] == AB
 
 
 def test_keys_in_several_ragged_files(tmp_path):
