@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from sqlmine.engines.types import Column
-from sqlmine.errors import SqlmineError
 
 #: Fewer different whole numbers than this are no evidence of a serial, however evenly they run.
 SHORTEST_SERIAL = 100
@@ -20,12 +19,21 @@ BASKET_KEY = re.compile(
 #: It may head a key, or the items themselves.
 BASKET_NOUN = re.compile(r"(?i)(transaction|invoice|order|receipt|basket)s?")
 _OWNER_KEY = re.compile(rf"(?i)index|customers?|(row|customer|member|user|household|session|store){_SUFFIX}")
-_NUMBERED = re.compile(r"(?i)[\W_](number|num)$|#$")
+# A key's, or a quantity's such as bread_num.
+_NUMBERED = re.compile(r"((?i:[\W_](number|num|no\.|nr\.))|[a-z](Number|Num|No\.)|..#)$")
 _ITEM = re.compile(r"(?i)item|product|sku|article")
 #: What pandas calls an index that it has saved.
 SAVED_INDEX = re.compile(r"__index_level_\d+__|Unnamed: 0(\.\d+)*")
 # What readers call a column with no name.
-_NO_NAME = re.compile(r"column\d+|_c\d+|\.\.\.\d+")
+_NO_NAME = re.compile(r"column\d+|_c\d+|\.\.\.\d+|Unnamed: \d+")
+LEFT_OUT = (
+    "Left out {!r}, which numbers or names the rows. "
+    "Name it in `columns` to use it, or in `exclude` to do without this note."
+)
+REPEATED = (
+    "{!r} is named like a key, and has a value in several rows. If those are one basket, pass it as `basket`, "
+    "with `shape={!r}`. If not, leave it out with `exclude`; or, if it makes items, {}."
+)
 
 
 def filled_in(names: Iterable[str]) -> list[str]:
@@ -33,52 +41,33 @@ def filled_in(names: Iterable[str]) -> list[str]:
     return [name or f"column{place}" for place, name in enumerate(names, 1)]
 
 
+def is_given(name: str) -> bool:
+    return not _NO_NAME.fullmatch(name)
+
+
 def nameless_first(columns: Sequence[Column]) -> str | None:
     """The first column, if it alone has no name, like the row names of pandas and R."""
-    nameless = [each.name for each in columns if _NO_NAME.fullmatch(each.name)]
+    nameless = [each.name for each in columns if not is_given(each.name)]
     return nameless[0] if columns[1:] and nameless == [columns[0].name] else None
+
+
+def saved_row_names(columns: Sequence[Column]) -> list[str]:
+    nameless = nameless_first(columns)
+    return [each.name for each in columns if each.name == nameless or SAVED_INDEX.fullmatch(each.name)]
+
+
+def is_surely_a_key(name: str) -> bool:
+    return bool(BASKET_KEY.fullmatch(name) or _OWNER_KEY.fullmatch(name))
 
 
 def is_named_like_a_key(name: str) -> bool:
     """Among baskets, where more names are a sign than in any table."""
-    return bool(
-        KEY_NAME.search(name)
-        or _NUMBERED.search(name)
-        or BASKET_NOUN.fullmatch(name)
-        or _is_surely_a_key(name)
-    )
+    return bool(KEY_NAME.search(name) or BASKET_NOUN.fullmatch(name)) or is_surely_a_key(name)
 
 
-def _is_surely_a_key(name: str) -> bool:
-    return bool(BASKET_KEY.fullmatch(name) or _OWNER_KEY.fullmatch(name))
+def may_name_a_key(name: str) -> bool:
+    return is_named_like_a_key(name) or bool(_NUMBERED.search(name))
 
 
-def saved_row_names(columns: Sequence[Column], *, are_slots: bool, starts_a_line: bool = False) -> list[str]:
-    """`starts_a_line` is for the header of a ragged file, where items may follow the last heading."""
-    nameless, names = nameless_first(columns), [each.name for each in columns]
-    keys = _keys_among_slots(names, starts_a_line) if are_slots else []
-    return [name for name in names if name == nameless or SAVED_INDEX.fullmatch(name) or name in keys]
-
-
-def _keys_among_slots(names: Sequence[str], starts_a_line: bool) -> list[str]:
-    """Any other name of a key is a slot's, if it names an item, starts a series, or leaves no heading for the items."""
-    headings = [name for name in names if not (_is_surely_a_key(name) or _NO_NAME.fullmatch(name))]
-    doubtful = [
-        name
-        for name in headings
-        if is_named_like_a_key(name)
-        and not _ITEM.search(name)
-        and not any(re.fullmatch(rf"{re.escape(name)}[\W_]*\d+", other) for other in headings)
-    ]
-    may_lead = starts_a_line and any(
-        doubtful == [name] and not BASKET_NOUN.fullmatch(name) for name in names[:1]
-    )
-    if doubtful == headings and not may_lead:
-        doubtful = []
-    for name in doubtful:
-        if not BASKET_NOUN.fullmatch(name):
-            raise SqlmineError(
-                f"{name!r} is named like a key. If it is one, pass it as `basket` or `exclude`; "
-                "if it holds items, name all the slots in `columns`."
-            )
-    return [name for name in names if _is_surely_a_key(name) or name in doubtful]
+def may_name_items(name: str) -> bool:
+    return bool(_ITEM.search(name) or BASKET_NOUN.fullmatch(name))

@@ -47,6 +47,8 @@ class Needs:
     shape: str | None = None
     #: Whether the items of a ragged file are typed as keys are, and not as labels.
     wants_text_items: bool = False
+    #: Whether the user has named the baskets' key.
+    has_basket: bool = False
 
     @property
     def with_a_role(self) -> list[str]:

@@ -63,4 +63,5 @@ class BasketColumns:
             amounts=self.sums,
             shape=None if self.item else self.shape if self.shape in _BY_ROWS else "unknown",
             wants_text_items=bool(self.split or (mined and mined.items.column.kind is Kind.TEXT)),
+            has_basket=bool(self.basket),
         )

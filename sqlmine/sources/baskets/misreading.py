@@ -7,8 +7,7 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.coding import Baskets
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text
-
-_SEPARATOR = "[,;|\t]"
+from sqlmine.sources.files.layout import MARKS
 
 
 def signs_of_a_misreading(workspace: Workspace, baskets: Baskets) -> list[str]:
@@ -22,9 +21,9 @@ def signs_of_a_misreading(workspace: Workspace, baskets: Baskets) -> list[str]:
     if lines.has_empty_baskets or baskets.gathered.all_lines > 2 * baskets.count:
         return []
     text = binary_text(item_column(workspace, baskets.items))
-    asked = query("sources/baskets/find_packed_items", text=text, separator=_SEPARATOR, items=baskets.items)
+    asked = query("sources/baskets/find_packed_items", text=text, separator=MARKS, items=baskets.items)
     total, packed, example = workspace.fetch_row(asked)
-    found, causes = re.search(_SEPARATOR, example or ""), []
+    found, causes = re.search(MARKS, example or ""), []
     if lines.may_split and found:
         causes.append(f" If {example[:60]!r} is several items, pass `split={found[0]!r}`.")
     elif lines.may_split:

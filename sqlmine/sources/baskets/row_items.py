@@ -10,8 +10,9 @@ from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.flags import is_present
 from sqlmine.sources.baskets.telling import Shape
 from sqlmine.sources.baskets.vocabulary import Vocabulary
-from sqlmine.sources.columns import as_text, comparable, number_text, trimmed
+from sqlmine.sources.columns import as_text, comparable, trimmed
 from sqlmine.sources.needs import LISTED
+from sqlmine.sources.slots import slot_text
 from sqlmine.sources.source import Source
 
 
@@ -35,8 +36,8 @@ def row_items(source: Source, shape: Shape, mined: Vocabulary | None) -> RowItem
         elements, of = column(cells[0].name), cells[0].element
     elif len({each.type for each in cells}) == 1 and cells[0].kind is not Kind.TEXT:
         elements, of = array(map(comparable, cells)), cells[0]
-    else:  # an empty slot makes floats of a frame's integers, so slots of several types go by their text
-        return RowItems(array(map(_slot_text, cells)), _trimmed)
+    else:
+        return RowItems(array(map(slot_text, cells)), _trimmed)
     return RowItems(elements, lambda element: (mined.item if mined else plain_item)(of, element))
 
 
@@ -44,10 +45,6 @@ def plain_item(of: Column, value: Sql | None = None) -> Sql:
     """In its base type, since no driver can read a list of one of PostgreSQL's domains."""
     is_bare = of.kind in (Kind.INTEGER, Kind.BOOLEAN) or of.kind.is_moment
     return cast(comparable(of, value), of.type) if is_bare else comparable(of, value)
-
-
-def _slot_text(of: Column) -> Sql:
-    return number_text(comparable(of)) if of.kind is Kind.DECIMAL else as_text(of)
 
 
 def _trimmed(text: Sql) -> Sql:

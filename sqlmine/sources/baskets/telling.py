@@ -8,9 +8,10 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.layout import BasketColumns
-from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, repeated_basket_keys, text_suspects
-from sqlmine.sources.identifiers import saved_row_names
+from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, text_suspects
+from sqlmine.sources.identifiers import LEFT_OUT, REPEATED, saved_row_names
 from sqlmine.sources.needs import LISTED
+from sqlmine.sources.slots import Headings, keys_among
 from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MANY
 
@@ -23,14 +24,6 @@ _WHAT_TO_PASS = """The shape of the baskets is unclear. The columns are {}. Pass
   `shape='wide'`, if each row is a basket and each cell an item, as column=value;
   `shape='one-hot'`, if each row is a basket and each column an item, present when true, yes or above zero;
   `shape='ragged'`, if each row or line is a basket and each cell an item as it stands."""
-_REPEATED_KEY = (
-    "{!r} is named like a key, and has a value in several rows. If those are one basket, pass it as `basket`, "
-    "with `shape={!r}`. If not, leave it out with `exclude`; or, if it makes items, {}."
-)
-_LEFT_OUT = (
-    "Left out {!r}, which numbers or names the rows. "
-    "Name it in `columns` to use it, or in `exclude` to do without this note."
-)
 _NO_ITEM = (
     "{!r} is above zero in nearly every row, with {:,} different values. "
     "If it is no item, leave it out with `exclude`."
@@ -50,16 +43,26 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
         raise SqlmineError("No column is left to hold the items: check `columns` and `exclude`.")
     if layout.item:
         return Shape(_of_items(layout, cells), cells)
-    are_slots = layout.shape == "ragged"
-    among = cells if are_slots else source.columns
-    row_names = [] if layout.columns else saved_row_names(among, are_slots=are_slots)
+    if layout.shape == "ragged":
+        return _of_slots(workspace, source, layout, cells)
+    row_names = [] if layout.columns else saved_row_names(source.columns)
     kept = [each for each in cells if each.name not in row_names] or cells
     shape = _of_rows(workspace, source, layout, kept)
     used = set(shape.cells)
-    left_out = [each for each in cells if each not in used]
-    if are_slots and not layout.basket and (repeated := repeated_basket_keys(workspace, source, left_out)):
-        raise SqlmineError(_REPEATED_KEY.format(repeated[0].name, "ragged", "name the slots in `columns`"))
-    return shape._replace(notes=[*(_LEFT_OUT.format(each.name) for each in left_out), *shape.notes])
+    left_out = [LEFT_OUT.format(each.name) for each in cells if each not in used]
+    return shape._replace(notes=[*left_out, *shape.notes])
+
+
+def _of_slots(workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]) -> Shape:
+    notes: list[str] = []
+    if cells[1:] and not layout.columns:
+        keys, notes = keys_among(
+            workspace, source.relation, cells, Headings.of(cells), has_basket=bool(layout.basket)
+        )
+        cells = [each for each in cells if each.name not in keys]
+    if not cells:
+        raise SqlmineError("Every column is named like a key. Name the slots in `columns`.")
+    return Shape("list" if [each.kind for each in cells] == [Kind.LIST] else "ragged", cells, notes)
 
 
 def _of_items(layout: BasketColumns, cells: list[Column]) -> str:
@@ -90,8 +93,6 @@ def _of_items(layout: BasketColumns, cells: list[Column]) -> str:
 
 def _of_rows(workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]) -> Shape:
     is_one_list = [each.kind for each in cells] == [Kind.LIST]
-    if layout.shape == "ragged":
-        return Shape("list" if is_one_list else "ragged", cells)
     if layout.split and cells[1:]:
         raise SqlmineError("`split` needs `item`, the column that holds the items as one text.")
     if layout.split or layout.shape == "list" or (is_one_list and cells[0].name != LISTED):
@@ -144,6 +145,6 @@ def _as_one_hot(
     for each in aside:
         if not each.is_a_key:
             as_items = "name it in `columns`" if is_said and each in suspects else "pass `shape='wide'`"
-            raise SqlmineError(_REPEATED_KEY.format(each.column.name, "one-hot", as_items))
+            raise SqlmineError(REPEATED.format(each.column.name, "one-hot", as_items))
     doubtful = [each for each in suspects if each not in aside and each.different > MANY]
     return Shape("one-hot", flags, [_NO_ITEM.format(each.column.name, each.different) for each in doubtful])

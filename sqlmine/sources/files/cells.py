@@ -25,8 +25,7 @@ def typed_cells(workspace: Workspace, rows: Rows, needs: Needs, texts: Sequence[
     available, file = workspace.describe(cells), copy.options
     keys, labels = needs.as_written(available)
     keys |= names_among(available, [*copy.labels, *arguments.names(file.categorical)])
-    if LISTED in (names := {each.name for each in available}):  # any other column with no role names the rows
-        keys |= names - names_among(available, [LISTED, *needs.with_a_role])
+    if names_among(available, [LISTED]):
         (keys if needs.wants_text_items else labels).add(LISTED)
     quantities, amounts = needs.quantities(available), names_among(available, needs.amounts)
     open_names = [each.name for each in available if each.name in labels or each.name not in keys]

@@ -17,8 +17,9 @@ from sqlmine.sources.needs import Choice
 
 #: How many rows are looked at to find the header.
 HEAD_ROWS = 100
-#: Matches the separators that need no option.
-MARKS = "[,;\t|]"
+#: Those that need no option, and a pattern for any of them.
+SEPARATORS = ",;\t|"
+MARKS = f"[{SEPARATORS}]"
 HINT = " If the file was misread, pass `delimiter`, `header` or `skip`."
 
 

@@ -4,41 +4,35 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
 from sqlmine import arguments
-from sqlmine.engines.expressions import array, named
+from sqlmine.engines.expressions import all_of, array, column, columns, named
 from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
-from sqlmine.sources.columns import find, trimmed, unless_among
+from sqlmine.sources.columns import find, names_among, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, check_categorical, open_quote, rows_of
-from sqlmine.sources.files.layout import HINT, Layout
+from sqlmine.sources.files.layout import HINT, SEPARATORS, Layout
 from sqlmine.sources.files.transcoding import Copy
-from sqlmine.sources.identifiers import filled_in, saved_row_names
+from sqlmine.sources.identifiers import filled_in, is_given
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
+from sqlmine.sources.slots import Headings, keys_among
 
-_DELIMITERS = ",;\t|"
 _HEAD_LINES = 10_000
 _HINT_OF_EXCEL = r"sep=(.)\n"
 
 
 def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tuple[Rows, list[Text]]:
-    """The keys, the columns with a role, and a list of each line's other cells, even those beyond the header."""
+    """The columns with a role, and a list of each line's other cells, even those beyond the header."""
     heads = [_head(copy) for copy in copies]
     delimiter = copies[0].options.delimiter or _delimiter("".join(heads))
     texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
     texts = [text for text in texts if text.layout.names] or texts[:1]
     check_categorical(texts[0])
-    for text in texts:
-        if _row_names(text.layout.names, needs) != _row_names(texts[0].layout.names, needs):
-            raise SqlmineError(
-                f"{str(text.copy.original)!r} has other keys beside its items than {str(texts[0].copy.original)!r}."
-            )
-    baskets = union_all([_baskets(text, needs) for text in texts])
-    return Rows(select_all(workspace.store(baskets))), texts
+    return _without_keys(workspace, texts, needs), texts
 
 
 def _head(copy: Copy) -> str:
@@ -67,7 +61,7 @@ def _delimiter(head: str) -> str:
     if hint := re.match(_HINT_OF_EXCEL, head):
         return hint[1]
     marks = Counter(re.sub(r'"[^"]*"', "", head))
-    found = [mark for mark in _DELIMITERS if marks[mark]] or [mark for mark in " " if marks[mark]]
+    found = [mark for mark in SEPARATORS if marks[mark]] or [mark for mark in " " if marks[mark]]
     if len(found) > 1 or (found == [" "] and not re.fullmatch(r"[\d\s]*", head)):
         raise SqlmineError(f"It is unclear whether {listing(found)} separates the items. Pass `delimiter`.")
     return found[0] if found else ","
@@ -85,29 +79,48 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
             )
 
 
-def _row_names(names: Sequence[str], needs: Needs) -> list[str]:
-    columns = untyped(names)
-    claimed = {find(columns, name, HINT).name for name in (*needs.with_a_role, *needs.exclude)}
-    others = [] if needs.values else [each for each in columns if each.name not in claimed]
-    return sorted(saved_row_names(others, are_slots=True, starts_a_line=others[:1] == columns[:1]))
+def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> Rows:
+    """The headings that may be keys are columns at first. Those that prove to be slots join the list."""
+    names: list[str] = []
+    for text in texts:
+        names += [name for name in text.layout.names if not names_among(untyped(names), [name])]
+    taken = names_among(untyped(names), [*needs.with_a_role, *needs.exclude])
+    headings = Headings.of(untyped([] if needs.values else [name for name in names if name not in taken]))
+    apart = [*headings.keys, *headings.suspects]
+    stored = workspace.store(union_all([_baskets(text, needs, apart) for text in texts]))
+    if not apart:
+        return Rows(select_all(stored))
+    described = workspace.describe(stored)
+    slots = [each for each in described if each.name in (*apart, LISTED)]
+    keys, notes = keys_among(workspace, stored, slots, headings, has_basket=needs.has_basket)
+    items = column(LISTED)
+    if returned := [name for name in apart if name not in keys]:
+        items = sql("LIST_CONCAT($returned, $items)", returned=array(columns(returned)), items=items)
+    with_a_role = columns(each.name for each in described if each not in slots)
+    return Rows(select("baskets", [*with_a_role, named(items, LISTED)], stored), notes=notes)
 
 
-def _baskets(text: Text, needs: Needs) -> Query:
+def _baskets(text: Text, needs: Needs, apart: Sequence[str]) -> Query:
     names, file = text.layout.names, text.copy.options
+    header = untyped(names)
 
-    def places(wanted: Sequence[str]) -> dict[str, int]:
-        found = [find(untyped(names), name, HINT).name for name in wanted]
+    def places(wanted: Iterable[str]) -> dict[str, int]:
+        found = [find(header, name, HINT).name for name in wanted]
         return {name: names.index(name) + 1 for name in found}
 
-    carried = places([*_row_names(names, needs), *needs.with_a_role])
+    carried = places(needs.with_a_role)
+    for name in apart:  # another file may have it and this one not; no line has a cell 0
+        carried[name] = min(places(names_among(header, [name])).values(), default=0)
     taken = [*carried.values(), *places(needs.exclude).values()]
+    is_slot = sql("i NOT IN ($taken)", taken=taken or [0])
     if needs.values:
-        slots = [place for place in places(needs.values).values() if place not in taken]
-        items = array(sql("LIST_EXTRACT(cells, $place)", place=place) for place in slots)
-    else:
-        items = (
-            sql("LIST_FILTER(cells, lambda x, i: i NOT IN ($taken))", taken=taken) if taken else sql("cells")
-        )
+        slots = [*places(needs.values).values()]
+        last = max((place for place, name in enumerate(names, 1) if is_given(name)), default=0)
+        is_named = sql("i IN ($slots) OR i > $last AND $last IN ($slots)", slots=slots, last=last)
+        is_slot = all_of([is_slot, is_named])
+    items = (
+        sql("LIST_FILTER(cells, lambda x, i: $test)", test=is_slot) if taken or needs.values else sql("cells")
+    )
     outputs = [
         named(sql("LIST_EXTRACT(cells, $place)", place=place), name) for name, place in carried.items()
     ]

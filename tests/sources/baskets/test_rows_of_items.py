@@ -232,9 +232,7 @@ def test_any_key_beside_slots(db, tmp_path, key):
         assert (found, [note.partition(",")[0] for note in run.notes]) == (AB, [f"Left out {key!r}"])
 
 
-@pytest.mark.parametrize(
-    "slots", ["main_dx_id,other_dx_id", "ID_1,ID_2", "dx_id,dx_id2", "Part No,Part No.1"]
-)
+@pytest.mark.parametrize("slots", ["ID_1,ID_2", "dx_id,dx_id2", "Part No,Part No.1", "item,item"])
 def test_slots_that_are_all_named_like_keys(tmp_path, slots):
     path = saved(tmp_path, "t.csv", f"id,{slots}\n1,a,b\n2,a,\n")
     assert mine(File(path, header=True), **RAGGED)[0] == mine(pd.read_csv(path), **RAGGED)[0] == AB
@@ -243,25 +241,56 @@ def test_slots_that_are_all_named_like_keys(tmp_path, slots):
 def test_a_name_that_may_be_a_key_or_a_slot(tmp_path):
     path = saved(tmp_path, "t.csv", "shop_id,first,second\n1,a,b\n2,a,\n")
     for source in (File(path, header=True), pd.read_csv(path)):
-        with pytest.raises(sqlmine.SqlmineError, match="'shop_id' is named like a key"):
+        with pytest.raises(sqlmine.SqlmineError, match="'shop_id' may hold no items: it is named like a key"):
             mine(source, **RAGGED)
         assert mine(source, exclude="shop_id", **RAGGED)[0] == AB
         assert len(mine(source, columns=["shop_id", "second"], **RAGGED)[0]) == 4
 
 
-@pytest.mark.parametrize("header", ["Card Number,Item1,Item2", "Sale #,Item1,Item2", "cust_id,,", "cust_id"])
-def test_a_doubtful_key_that_leads_a_line_is_asked_about(tmp_path, header):
+@pytest.mark.parametrize(
+    "header",
+    ["Card No.,Item1,Item2", "Sale #,a,b", "CardNumber,a,b", "student,c1,c2", "cust_id,,", "cust_id"],
+)
+def test_a_doubtful_key_is_asked_about_until_its_values_settle_it(tmp_path, header):
     source, key = (
         File(saved(tmp_path, "t.csv", f"{header}\n1,a,b\n2,a,\n"), header=True),
         header.split(",")[0],
     )
-    with pytest.raises(sqlmine.SqlmineError, match=f"'{key}' is named like a key"):
+    with pytest.raises(sqlmine.SqlmineError, match=f"'{key}' may hold no items"):
         mine(source, **RAGGED)
     assert mine(source, basket=key, **RAGGED)[0] == AB
+    saved(tmp_path, "t.csv", f"{header}\n" + "".join(f"k{n},7,8\n" for n in range(30)))
+    found, run = mine(source, **RAGGED)
+    assert (found, run.notes[0].partition(",")[0]) == (brute_itemsets([[7, 8]] * 30, 1), f"Left out {key!r}")
 
 
-def test_the_only_slot_may_be_named_like_a_key(tmp_path):
-    assert mine(saved(tmp_path, "t.csv", "user,movie_id\n1,a,b\n2,a\n"), basket="user", **RAGGED)[0] == AB
+def test_a_key_and_a_slot_that_are_both_named_like_keys(every_db):
+    rows = pd.DataFrame({"cust_id": range(30), "Part Number": [f"a;b{n}" for n in range(30)]})
+    found, run = mine(rows, con=every_db.con, split=";", **RAGGED)
+    assert (found["a",], len(found), len(run.notes)) == (30, 61, 1)
+
+
+@pytest.mark.parametrize(
+    "header", ["First Number,Second Number,Bonus", "main_dx_id,other_dx_id,", "movie_id"]
+)
+def test_a_column_whose_values_other_slots_have_is_a_slot(db, tmp_path, header):
+    path, baskets = saved(tmp_path, "t.csv", f"{header}\n1,2,3\n2,3,1\n"), [[1, 2, 3]] * 2
+    result = sqlmine.frequent_itemsets(File(path, header=True), con=db.con, into="r", **RAGGED)
+    assert (itemsets_of(result), list(result.itemsets["items"][0])) == (brute_itemsets(baskets, 1), [1])
+    assert result.run.notes[0].startswith("Took the values of")
+
+
+@pytest.mark.parametrize("header", ["movie_id", "movie_id,,"])
+def test_the_last_heading_stands_for_the_rest_of_a_line(tmp_path, header):
+    found, run = mine(saved(tmp_path, "t.csv", f"{header}\na,b\na,c\n"), columns="movie_id", **RAGGED)
+    assert (found, run.notes) == (brute_itemsets(["ab", "ac"], 1), [])
+
+
+@pytest.mark.parametrize(
+    "columns", [{"Python": [1, 2, 1], "C#": [3, 5, 1]}, {"milk_num": [1, 3, 1], "bread_num": [2, 4, 1]}]
+)
+def test_quantities_that_are_named_like_numbers(columns):
+    assert mine(pd.DataFrame(columns), **ONE_HOT)[0] == brute_itemsets([[*columns]] * 3, 1)
 
 
 def test_keys_in_several_ragged_files(tmp_path):
@@ -271,9 +300,9 @@ def test_keys_in_several_ragged_files(tmp_path):
         saved(tmp_path, f"{name}.csv", text)
     files = File(tmp_path / "*.csv", header=True)
     assert mine(files, **RAGGED)[0] == AB
-    saved(tmp_path, "3.csv", "i1\na\n")
-    with pytest.raises(sqlmine.SqlmineError, match=r"3\.csv' has other keys"):
-        mine(files, **RAGGED)
+    saved(tmp_path, "3.csv", "ORDER_ID,i1\n3,c\n")
+    saved(tmp_path, "4.csv", "i1\nc\n")
+    assert mine(files, **RAGGED)[0] == {**AB, ("c",): 2}
 
 
 def test_a_key_that_repeats_beside_slots(db, tmp_path):
