@@ -69,5 +69,5 @@ def may_name_a_key(name: str) -> bool:
     return is_named_like_a_key(name) or bool(_NUMBERED.search(name))
 
 
-def may_name_items(name: str) -> bool:
-    return bool(_ITEM.search(name) or BASKET_NOUN.fullmatch(name))
+def is_named_like_an_item(name: str) -> bool:
+    return bool(_ITEM.search(name))

@@ -22,6 +22,17 @@ class Choice(NamedTuple):
     name: str
 
 
+class Slots(NamedTuple):
+    """What it takes to tell a row's slots from its key."""
+
+    #: Whether the user has named the key; and the groups, in each of which it may start again.
+    has_basket: bool = False
+    by: Sequence[str] = ()
+    split: str | None = None
+    #: Whether the rows are to meet stored rules. They may be too few to share a value.
+    are_new: bool = False
+
+
 @dataclass(frozen=True)
 class Needs:
     """The columns that a run reads. Only these are copied, and a file's cells are typed by their role."""
@@ -47,8 +58,9 @@ class Needs:
     shape: str | None = None
     #: Whether the items of a ragged file are typed as keys are, and not as labels.
     wants_text_items: bool = False
-    #: Whether the user has named the baskets' key.
-    has_basket: bool = False
+    slots: Slots = field(default_factory=Slots)
+    #: Are not read unless they are named, and need not be there.
+    ignored: Sequence[str] = ()
 
     @property
     def with_a_role(self) -> list[str]:
@@ -57,7 +69,7 @@ class Needs:
     def among(self, available: Sequence[Column], hint: str = "", aside: Collection[str] = ()) -> list[Column]:
         """The needed columns, in the source's order. Those `aside`, such as an index, are read only if named."""
         needed = {find(available, name, hint).name for name in self.with_a_role}
-        others = {each.name for each in available} - set(aside)
+        others = {each.name for each in available} - {*aside, *names_among(available, self.ignored)}
         chosen = others if self.values is None else {find(available, name, hint).name for name in self.values}
         for name in self.categorical:
             find(available, name, hint)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlmine.engines.expressions import array, column
-from sqlmine.engines.queries import Query, Relation, Sql, inline, query, select, sql, union_all
+from sqlmine.engines.queries import Query, Relation, Sql, inline, query, sql, union_all
 from sqlmine.engines.types import Column, Kind
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.sources import identifiers as names
-from sqlmine.sources.columns import as_text, comparable, number_text, trimmed
+from sqlmine.sources.columns import as_text, comparable, find, number_text, trimmed
+from sqlmine.sources.needs import Slots
 from sqlmine.sources.strays import MANY
 
 _KEY_OR_SLOT = (
@@ -22,11 +23,14 @@ _TAKEN_FOR_A_SLOT = (
     "Took the values of {!r} for items, though it {}. "
     "Leave it out with `exclude`, or name all the slots in `columns` to do without this note."
 )
-_NAMED, _APART, _UNNUMBERED = (
+_NAMED, _APART, _UNIQUE, _UNNUMBERED = (
     "is named like a key",
-    "shares no value with the other slots",
+    "shares hardly a value with the other slots",
+    "has another value in every row",
     "is not numbered as the slots are",
 )
+# Among more headings than this, only the first and those named like a key are looked at.
+_FEW_HEADINGS = 50
 
 
 class Headings(NamedTuple):
@@ -49,8 +53,10 @@ class Headings(NamedTuple):
         if len(alone) < len(stems):
             keys += filter(names.BASKET_NOUN.fullmatch, alone)
             return cls(keys, [name for name in alone if name not in keys], has_series=True)
-        suspects = [name for name in alone if name == alone[0] or names.may_name_a_key(name)]
-        return cls(keys, suspects, has_series=False)
+        others = [name for name in alone if not names.is_named_like_an_item(name)]
+        if len(others) > _FEW_HEADINGS:
+            others = [name for name in others if name == alone[0] or names.may_name_a_key(name)]
+        return cls(keys, others, has_series=False)
 
 
 class _Values(NamedTuple):
@@ -61,46 +67,58 @@ class _Values(NamedTuple):
 
 
 def keys_among(
-    workspace: Workspace, rows: Relation, slots: Sequence[Column], headings: Headings, *, has_basket: bool
+    workspace: Workspace, rows: Relation, slots: Sequence[Column], headings: Headings, asked: Slots
 ) -> tuple[list[str], list[str]]:
-    """The columns to leave out, and the notes. One sign that a column is no slot is worth a note, two an error."""
+    """The columns to leave out, and the notes.
+
+    One sign that a column is no slot is worth a note, and two an error; but a key, if one is that no value repeats.
+    """
     keys, doubts = list(headings.keys), []
-    if not has_basket:
-        _refuse_repeats(workspace, rows, [each for each in slots if each.name in keys])
-    filled = _values(workspace, rows, [each for each in slots if each.name not in keys], headings.suspects)
+    if not asked.has_basket:
+        _refuse_repeats(workspace, rows, [each for each in slots if each.name in keys], asked.by)
+    others = [each for each in slots if each.name not in keys]
+    filled = _values(workspace, rows, others, headings.suspects, asked.split)
+    # Slots such as main, side and drink share nothing.
+    are_alike = headings.has_series or any(each.shared for each in filled.values())
     for name in headings.suspects:
         if name not in filled or len(filled) == 1:
             continue
-        known, different, shared = filled[name]
-        is_named = names.may_name_a_key(name) and not names.may_name_items(name)
-        signs = [_NAMED] * is_named + [_APART] * (not shared)
-        if signs and different == known > MANY:
+        (known, different, shared), of_items = filled[name], names.is_named_like_an_item(name)
+        is_named = names.may_name_a_key(name) and not (of_items or names.BASKET_NOUN.fullmatch(name))
+        is_unique = different == known > MANY and not of_items
+        is_telling = is_named or is_unique or (not asked.are_new and (are_alike or name == others[0].name))
+        holds = {_NAMED: is_named, _APART: is_telling and shared * MANY < different, _UNIQUE: is_unique}
+        signs = [sign for sign in holds if holds[sign]]
+        signs += [_UNNUMBERED] * bool(signs and headings.has_series)
+        if is_unique and signs[1:]:
             keys.append(name)
             del filled[name]
-        elif len(signs) + headings.has_series > 1:
-            raise SqlmineError(_KEY_OR_SLOT.format(name, " and ".join([*signs, _UNNUMBERED][:2])))
+        elif signs[1:]:
+            raise SqlmineError(_KEY_OR_SLOT.format(name, " and ".join(signs[:2])))
         elif signs:
             doubts.append(_TAKEN_FOR_A_SLOT.format(name, signs[0]))
     return keys, [*map(names.LEFT_OUT.format, keys), *doubts]
 
 
-def _refuse_repeats(workspace: Workspace, rows: Relation, keys: Sequence[Column]) -> None:
+def _refuse_repeats(workspace: Workspace, rows: Relation, keys: Sequence[Column], by: Sequence[str]) -> None:
     """A customer may well have several rows, but a basket's rows are meant to be one."""
     for key in keys:
         if names.BASKET_KEY.fullmatch(key.name) or names.BASKET_NOUN.fullmatch(key.name):
-            repeats = sql("COUNT(DISTINCT $x) < COUNT($x)", x=comparable(key))
-            if workspace.fetch_row(select("row_numbers", [repeats], rows))[0]:
+            groups = [comparable(find(workspace.describe(rows), name)) for name in by]
+            if workspace.fetch(query("sources/repeated_keys", rows=rows, key=comparable(key), by=groups)):
                 raise SqlmineError(names.REPEATED.format(key.name, "ragged", "name the slots in `columns`"))
 
 
 def _values(
-    workspace: Workspace, rows: Relation, slots: Sequence[Column], suspects: Sequence[str]
+    workspace: Workspace, rows: Relation, slots: Sequence[Column], suspects: Sequence[str], split: str | None
 ) -> dict[str, _Values]:
     """Of each suspect that has any, and under "" of all the other slots together."""
     if not (suspects and slots[1:]):
         return {}
 
     def cells(name: str, texts: Sql) -> Query:
+        if split:
+            texts = sql("STRING_SPLIT(ARRAY_TO_STRING($texts, $split), $split)", texts=texts, split=split)
         template = "SELECT $name AS slot, UNNEST($texts) AS cell FROM $rows AS r"
         return inline("slots", template, name=name, texts=texts, rows=rows)
 

@@ -1,7 +1,9 @@
 """Other baskets, read in the words of some stored rules."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from sqlmine.arguments import names
 from sqlmine.association.keywords import RecountCall
 from sqlmine.association.measures import MEASURES, measure
 from sqlmine.association.new_baskets.familiarity import unfamiliar_groups
@@ -30,7 +32,8 @@ class Meeting(NamedTuple):
 
 def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeting:
     with result.reading():
-        layout = BasketColumns.of(_layout(call, result.run), result.by)
+        roles = [name for role in ("customer", "sums") for name in names(result.run.parameters.get(role))]
+        layout = replace(BasketColumns.of(_layout(call, result.run), result.by), ignored=roles)
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         if "hierarchy" in result.run.tables:
             texts = [named(bytewise(each), each.name) for each in result.describe("hierarchy")]
@@ -50,8 +53,8 @@ def _layout(call: RecountCall, run: Run) -> BasketKeywords:
         return BasketKeywords()
     if given.keys() <= {"split"}:
         given = {name: run.parameters.get(name) for name in BasketKeywords.keywords()} | given
-    shape = run.summary["shape"]
-    is_open = not (given.get("shape") or given.get("item")) and shape in ("wide", "one-hot")
+    shape = run.parameters.get("shape", run.summary["shape"])
+    is_open = not (given.get("shape") or given.get("item")) and shape in ("wide", "one-hot", "ragged")
     return BasketKeywords(**given | ({"shape": shape} if is_open else {}))
 
 

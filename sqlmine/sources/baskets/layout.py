@@ -8,7 +8,7 @@ from sqlmine.engines.types import Kind
 from sqlmine.errors import SqlmineError
 from sqlmine.sources.baskets.keywords import BasketKeywords
 from sqlmine.sources.baskets.vocabulary import Vocabulary
-from sqlmine.sources.needs import Needs
+from sqlmine.sources.needs import Needs, Slots
 
 _BY_ROWS = ("wide", "one-hot", "ragged")
 
@@ -23,6 +23,9 @@ class BasketColumns:
     shape: str | None = None
     sums: Sequence[str] = ()
     split: str | None = None
+    customer: str | None = None
+    #: Columns that had a role in the mined rows, and make no items if these have them too.
+    ignored: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.item and (self.columns or self.exclude or self.shape in _BY_ROWS):
@@ -55,7 +58,7 @@ class BasketColumns:
         texts += self.item if self.split else []
         others = [name for name in shown if name not in texts]
         return Needs(
-            keys=[*self.basket, *texts],
+            keys=[*self.basket, *names(self.customer), *texts],
             labels=[] if mined else others,
             values=self.columns if self.item or self.columns else None,
             exclude=self.exclude,
@@ -63,5 +66,6 @@ class BasketColumns:
             amounts=self.sums,
             shape=None if self.item else self.shape if self.shape in _BY_ROWS else "unknown",
             wants_text_items=bool(self.split or (mined and mined.items.column.kind is Kind.TEXT)),
-            has_basket=bool(self.basket),
+            slots=Slots(bool(self.basket), self.by, self.split, are_new=bool(mined)),
+            ignored=self.ignored,
         )

@@ -73,12 +73,14 @@ def open_lines(
     workspace: Workspace, source: object, layout: BasketColumns, mined: Vocabulary | None = None
 ) -> Lines:
     """With `mined`, the lines are to meet some stored rules, and are read in their words."""
-    opened = open_source(workspace, source, layout.needs(mined))
+    opened = open_source(workspace, source, needs := layout.needs(mined))
     by, keys, sums = (
         list(dict.fromkeys(map(opened.column, named))) for named in (layout.by, layout.basket, layout.sums)
     )
     others = [each for each in opened.columns if each not in (*by, *keys, *sums)]
-    shape = shape_of(workspace, opened, layout, [opened.column(name) for name in layout.item] or others)
+    shape = shape_of(
+        workspace, opened, layout, [opened.column(name) for name in layout.item] or others, needs.slots
+    )
     opened = replace(opened, notes=[*opened.notes, *shape.notes])
     if layout.split:
         opened, shape = split_cells(workspace, opened, shape.cells, layout.split, [*by, *keys, *sums])

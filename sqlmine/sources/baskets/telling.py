@@ -10,7 +10,7 @@ from sqlmine.sources.baskets.flags import OtherCell, first_other_cell
 from sqlmine.sources.baskets.layout import BasketColumns
 from sqlmine.sources.baskets.row_numbers import Suspect, number_suspects, text_suspects
 from sqlmine.sources.identifiers import LEFT_OUT, REPEATED, saved_row_names
-from sqlmine.sources.needs import LISTED
+from sqlmine.sources.needs import LISTED, Slots
 from sqlmine.sources.slots import Headings, keys_among
 from sqlmine.sources.source import Source
 from sqlmine.sources.strays import MANY
@@ -38,13 +38,15 @@ class Shape(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]) -> Shape:
+def shape_of(
+    workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column], slots: Slots
+) -> Shape:
     if not cells:
         raise SqlmineError("No column is left to hold the items: check `columns` and `exclude`.")
     if layout.item:
         return Shape(_of_items(layout, cells), cells)
     if layout.shape == "ragged":
-        return _of_slots(workspace, source, layout, cells)
+        return _of_slots(workspace, source, layout, cells, slots)
     row_names = [] if layout.columns else saved_row_names(source.columns)
     kept = [each for each in cells if each.name not in row_names] or cells
     shape = _of_rows(workspace, source, layout, kept)
@@ -53,12 +55,12 @@ def shape_of(workspace: Workspace, source: Source, layout: BasketColumns, cells:
     return shape._replace(notes=[*left_out, *shape.notes])
 
 
-def _of_slots(workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column]) -> Shape:
+def _of_slots(
+    workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column], slots: Slots
+) -> Shape:
     notes: list[str] = []
     if cells[1:] and not layout.columns:
-        keys, notes = keys_among(
-            workspace, source.relation, cells, Headings.of(cells), has_basket=bool(layout.basket)
-        )
+        keys, notes = keys_among(workspace, source.relation, cells, Headings.of(cells), slots)
         cells = [each for each in cells if each.name not in keys]
     if not cells:
         raise SqlmineError("Every column is named like a key. Name the slots in `columns`.")

@@ -5,12 +5,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from sqlmine import arguments
 from sqlmine.engines.expressions import all_of, array, column, columns, named
-from sqlmine.engines.queries import Query, Sql, query, select, select_all, sql, union_all
+from sqlmine.engines.queries import Query, Sql, inline, query, select, select_all, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 from sqlmine.sources.columns import find, names_among, trimmed, unless_among
@@ -32,7 +33,18 @@ def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tupl
     texts = [_laid_out(copy, delimiter, head, needs) for copy, head in zip(copies, heads, strict=True)]
     texts = [text for text in texts if text.layout.names] or texts[:1]
     check_categorical(texts[0])
-    return _without_keys(workspace, texts, needs), texts
+    rows = _without_keys(workspace, texts, needs)
+    return _with_whole_numbers(workspace, rows) if re.search(r"\d\.0\b", "".join(heads)) else rows, texts
+
+
+def _with_whole_numbers(workspace: Workspace, rows: Rows) -> Rows:
+    """pandas writes the integer 3 as 3.0 in those slots that have a blank."""
+    items, bare = column(LISTED), sql("REGEXP_REPLACE(x, $pattern, '')", pattern=r"\.0$")
+    template = "SELECT 1 FROM (SELECT UNNEST($items) AS x FROM $rows AS r) WHERE NOT REGEXP_MATCHES(x, $whole) LIMIT 1"
+    if workspace.fetch(inline("whole", template, items=items, rows=rows.relation, whole=r"^\d+(\.0)?$")):
+        return rows
+    template = "SELECT * REPLACE (LIST_TRANSFORM($items, lambda x: $bare) AS $items) FROM $rows AS r"
+    return replace(rows, relation=inline("whole", template, items=items, bare=bare, rows=rows.relation))
 
 
 def _head(copy: Copy) -> str:
@@ -84,7 +96,7 @@ def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> 
     names: list[str] = []
     for text in texts:
         names += [name for name in text.layout.names if not names_among(untyped(names), [name])]
-    taken = names_among(untyped(names), [*needs.with_a_role, *needs.exclude])
+    taken = names_among(untyped(names), [*needs.with_a_role, *needs.exclude, *needs.ignored])
     headings = Headings.of(untyped([] if needs.values else [name for name in names if name not in taken]))
     apart = [*headings.keys, *headings.suspects]
     stored = workspace.store(union_all([_baskets(text, needs, apart) for text in texts]))
@@ -92,7 +104,7 @@ def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> 
         return Rows(select_all(stored))
     described = workspace.describe(stored)
     slots = [each for each in described if each.name in (*apart, LISTED)]
-    keys, notes = keys_among(workspace, stored, slots, headings, has_basket=needs.has_basket)
+    keys, notes = keys_among(workspace, stored, slots, headings, needs.slots)
     items = column(LISTED)
     if returned := [name for name in apart if name not in keys]:
         items = sql("LIST_CONCAT($returned, $items)", returned=array(columns(returned)), items=items)
@@ -111,7 +123,7 @@ def _baskets(text: Text, needs: Needs, apart: Sequence[str]) -> Query:
     carried = places(needs.with_a_role)
     for name in apart:  # another file may have it and this one not; no line has a cell 0
         carried[name] = min(places(names_among(header, [name])).values(), default=0)
-    taken = [*carried.values(), *places(needs.exclude).values()]
+    taken = [*carried.values(), *places([*needs.exclude, *names_among(header, needs.ignored)]).values()]
     is_slot = sql("i NOT IN ($taken)", taken=taken or [0])
     if needs.values:
         slots = [*places(needs.values).values()]

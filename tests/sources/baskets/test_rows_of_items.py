@@ -293,6 +293,41 @@ def test_quantities_that_are_named_like_numbers(columns):
     assert mine(pd.DataFrame(columns), **ONE_HOT)[0] == brute_itemsets([[*columns]] * 3, 1)
 
 
+def test_a_row_number_is_found_though_some_items_are_numbers_too(tmp_path):
+    rows = pd.DataFrame([(n, n % 7, n % 5 + 10) for n in range(100)], columns=["Sr", "Item1", "Item2"])
+    for source in (rows, File(saved(tmp_path, "t.csv", rows.to_csv(index=False)), header=True)):
+        assert len(mine(source, max_length=1, **RAGGED)[0]) == 12
+
+
+def test_any_column_that_stands_apart_from_the_slots_is_named():
+    rows = pd.DataFrame({"first": [*"ab"], "second": [*"ba"], "day": "Monday"})
+    assert [note[:24] for note in mine(rows, **RAGGED)[1].notes] == ["Took the values of 'day'"]
+
+
+def test_packed_slots_are_compared_by_their_parts():
+    rows = pd.DataFrame({"courses": [f"a,c{n}" for n in range(40)], "extra": ["c1", "c2", "c3", "a"] * 10})
+    assert mine(rows, split=",", **RAGGED)[0]["c39",] == 1
+
+
+def test_whole_numbers_as_pandas_writes_them(tmp_path):
+    rows = pd.DataFrame({"Item1": [1, 3], "Item2": [3, None]})
+    source = File(saved(tmp_path, "t.csv", rows.to_csv(index=False)), header=True)
+    assert mine(source, **RAGGED)[0] == {(1,): 1, (3,): 2, (1, 3): 1}
+
+
+def test_a_key_may_start_again_in_each_group(db):
+    rows = pd.DataFrame({"order_id": 1, "shop": [*"xy"], "p1": [*"ab"], "p2": None})
+    assert mine(rows, con=db.con, by="shop", **RAGGED)[0] == {("a",): 1, ("b",): 1}
+
+
+@pytest.mark.parametrize("layout", [{}, {"exclude": "ref"}, {"basket": "ref"}])
+def test_new_rows_of_slots_are_read_as_the_mined_ones(layout):
+    rows = pd.DataFrame({"ref": [f"r{n}" for n in range(30)], "Product": [*"ab"] * 15, "Item2": [*"ba"] * 15})
+    rules = sqlmine.association_rules(rows.assign(Item3=None), **RAGGED)
+    offers = rules.recommend(rows.head(1).assign(Item2=None, Item3="z"), **layout)
+    assert list(offers.df().recommendation) == ["b"]
+
+
 def test_keys_in_several_ragged_files(tmp_path):
     for name, text in enumerate(
         ["", "order_id,customer_id,i1,i2\n1,2,a,b\n", "customer_id,order_id,i1\n1,2,a\n"]
