@@ -8,6 +8,8 @@ import sqlmine.discretize as _  # noqa: F401
 from sqlmine.errors import BudgetError, QueryError, SqlmineError
 from sqlmine.version import __version__ as __version__
 lazy from sqlmine.association.api import association_rules, frequent_itemsets
+lazy from sqlmine.association.compare import compare
+lazy from sqlmine.association.substitutes import substitutes
 lazy from sqlmine.association.sweep import sweep
 lazy from sqlmine.classification.api import c45_rules, cn2, one_r, ripper
 lazy from sqlmine.classification.rule_set import rule_set
@@ -29,6 +31,7 @@ __all__ = [
     "c45_rules",
     "clean",
     "cn2",
+    "compare",
     "cross_validate",
     "discretize",
     "drop",
@@ -40,5 +43,6 @@ __all__ = [
     "ripper",
     "rough_rules",
     "rule_set",
+    "substitutes",
     "sweep",
 ]

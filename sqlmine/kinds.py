@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sqlmine.association.result import AssociationRules, FrequentItemsets, RecountedRules, Sweep
+from sqlmine.association.result import (
+    AssociationRules,
+    Backtest,
+    Comparison,
+    FrequentItemsets,
+    RecountedRules,
+    Substitutes,
+    Sweep,
+)
 from sqlmine.classification import api
 from sqlmine.classification.fitting import Learner
 from sqlmine.classification.keywords import C45Call, Cn2Call, OneRCall, RipperCall
@@ -36,6 +44,9 @@ KINDS: dict[str, type[Result]] = {
     "frequent_itemsets": FrequentItemsets,
     "association_rules": AssociationRules,
     "sweep": Sweep,
+    "compare": Comparison,
+    "substitutes": Substitutes,
+    "backtest": Backtest,
     "evaluate_rules": RecountedRules,
     **dict.fromkeys([*LEARNERS, "rule_set"], Model),
     **dict.fromkeys(["evaluate", "cross_validate"], Evaluation),

@@ -7,6 +7,7 @@ from math import isfinite
 
 from sqlmine.association.constraints import Constraints
 from sqlmine.association.itemsets.finding import find_itemsets
+from sqlmine.association.keywords import ENOUGH_BASKETS
 from sqlmine.association.measures import measure
 from sqlmine.association.rules.generation import find_rules
 from sqlmine.association.search import OverBudget, RuleSearch, Search, Threshold, within_budget
@@ -24,6 +25,8 @@ _NO_LIMIT = sys.maxsize // 8
 _PAIRS, _PAIRS_PER_ROW = 20_000_000, 10
 # With more itemsets than this at the advised threshold, their supersets may explode.
 _FEW_TIES = 15
+# In a textbook example of few baskets and few rules, anyone can see how thin they are.
+_FEW_RULES, _FEW_BASKETS = 20, 100
 
 
 def unmatched_lookup(workspace: Workspace, baskets: Baskets, keyword: str, lookup: Table) -> list[str]:
@@ -39,12 +42,28 @@ def ties(workspace: Workspace, answers: Relation, top: int) -> list[str]:
     return [f"Beyond `top={top}`, ties for the last place add {counted(int(extra), 'row')}."] if extra else []
 
 
+def thin_rules(workspace: Workspace, rules: Table, baskets: Baskets, threshold: Threshold) -> list[str]:
+    least = max(threshold.count, 0 if baskets.lines.by else threshold.share * baskets.count)
+    total = workspace.size(rules)
+    if least > ENOUGH_BASKETS - 1 or (total <= _FEW_RULES and baskets.count < _FEW_BASKETS):
+        return []
+    template = "SELECT COUNT(*) FROM $rules WHERE count < $enough"
+    (thin,) = workspace.fetch_row(inline("thin_rules", template, rules=rules, enough=ENOUGH_BASKETS))
+    if not thin or (10 * thin < total and thin < 1_000):
+        return []
+    return [
+        f"Fewer than {ENOUGH_BASKETS} baskets are behind {thin:,} of the {counted(total, 'rule')}, which may be "
+        f"chance. `min_count={ENOUGH_BASKETS}` leaves those out."
+    ]
+
+
 def why_nothing(
     workspace: Workspace, found: Found, threshold: Threshold, selection: Selection, constraints: Constraints
 ) -> str:
     itemsets, rules, floors = found.itemsets, found.rules, selection.rules.floors if selection.rules else []
     size = 2 if rules or selection.min_length > 1 else 1
-    if not constraints.given and sum(bool(level.count) for level in itemsets.levels) < size:
+    is_plain = not (constraints.given or itemsets.search.min_customers)
+    if is_plain and sum(bool(level.count) for level in itemsets.levels) < size:
         with_rare_items = gather_baskets(workspace, itemsets.baskets.lines, Wanted())
         return _why_no_itemsets(workspace, with_rare_items, itemsets.search, size)
     if rules and not rules.confident:
@@ -57,6 +76,7 @@ def why_nothing(
         if rules and (best := _best(workspace, rules.rows, name)) and best[0] < least:
             return _too_high(keyword, least, best[0])
     is_set = {
+        "min_customers": itemsets.search.min_customers,
         "min_interest": any(each.keyword == "min_interest" for each in floors),
         "max_p": selection.rules and selection.rules.max_p is not None,
         "having": selection.having is not None,

@@ -70,6 +70,10 @@ class Constraints:
         """A test of `lhs` and `rhs`. A rule that fails it still does when more items move to the right."""
         return all_of([has_marks("lhs", self._lhs.required), has_marks("rhs", 0, self._rhs.barred)])
 
+    def may_be_offered(self, table: str) -> Sql:
+        """A test of an item: whether it may stand on the right."""
+        return has_marks(table, 0, self._rhs.barred)
+
     def on_rules(self) -> Sql:
         sides = [
             has_marks(name, side.required, side.barred)

@@ -12,10 +12,16 @@ from sqlmine.sources.baskets.keywords import BasketKeywords
 type Items = object
 type Numbers = Number | Iterable[Number] | None
 DEFAULT_SUPPORT = 0.01
+#: An answer that rests on fewer baskets is an anecdote.
+ENOUGH_BASKETS = 5
 
 
-class ItemsetsCall(BasketKeywords, Call):
+class GroupsCall(BasketKeywords, Call):
     by: Names = repeatable("Columns whose groups are each mined on their own.")
+    customer: str | None = text(None, "The column that says whose basket it is, to count the `customers`.")
+
+
+class ItemsetsCall(GroupsCall):
     hierarchy: object = private(
         "A source whose rows are an item and then its categories, which are mined too."
     )
@@ -26,7 +32,11 @@ class ItemsetsCall(BasketKeywords, Call):
         None,
         f"The least share of the baskets. Left out: {DEFAULT_SUPPORT}, or none with `top` or `min_count`.",
     )
-    min_count: int | None = integer(None, "The least number of baskets. With `min_support`, both must hold.")
+    min_count: int | None = integer(
+        None,
+        f"The least number of baskets; `min_support` must hold too. With neither, and `by`: {ENOUGH_BASKETS}.",
+    )
+    min_customers: int | None = integer(None, "The fewest different customers behind an answer.")
     min_length: int = integer(1, "The fewest items in an itemset.")
     max_length: int | None = integer(None, "The most items in an itemset.")
     allow: Items = repeatable("The only items to use. A column's name stands for all its items.", "ITEM")
@@ -83,10 +93,34 @@ class SweepCall(RulesCall):
         return {name: value for name, value in super().recorded().items() if value is not defaults.get(name)}
 
 
+class CompareCall(RulesCall):
+    by: Names = repeatable("Columns whose groups are compared.")
+    baseline: object = repeatable(
+        "The group to compare with: a value for each column of `by`. Left out: all the others.", "VALUE"
+    )
+
+
+class SubstitutesCall(GroupsCall):
+    category: str | None = text(None, "The column of each item's category. Only pairs within one are tested.")
+    min_expected: Number = number(10, "Test the pairs that chance would put in at least this many baskets.")
+    max_p: Number = number(0.05, "The greatest adjusted p-value.")
+    max_pairs: int = integer(10_000_000, "The budget: a job with more pairs to look at is refused.")
+
+
 class RecountCall(BasketKeywords, Call):
     """Left out, the baskets are laid out as when mining."""
 
 
-class RecommendCall(RecountCall):
+class OffersCall(RecountCall):
     top: int = integer(5, "How many items for each basket.")
     rank_by: str = text("confidence", "The measure that makes a rule better.", "MEASURE")
+
+
+class RecommendCall(OffersCall):
+    fill: str | None = choice(
+        None, ["popular"], "Fill a short list with the commonest items of the mined baskets."
+    )
+
+
+class BacktestCall(OffersCall):
+    seed: int = integer(1, "Chooses the items to hide.", least=0)

@@ -1,9 +1,11 @@
 """Which baskets hold which of some given itemsets: a walk down a trie of the itemsets, one join a level."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from math import ceil
 
+from sqlmine.engines.expressions import columns
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql, union_all, where
 from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
@@ -63,3 +65,28 @@ def spelt_items(workspace: Workspace, baskets: Baskets) -> Query:
     """Items are matched by their `text`, since a file may hold as text what a table held as numbers."""
     text, items = binary_text(item_column(workspace, baskets.items)), baskets.gathered.items
     return inline("items", "SELECT group_id, code, $text AS text FROM $items", text=text, items=items)
+
+
+def sets_of(rules: Table, set_id: str, items: str) -> Query:
+    template = "SELECT $set_id AS set_id, sqlmine_group AS group_id, $items AS items FROM $rules"
+    return inline("sets", template, set_id=sql(set_id), items=sql(items), rules=rules)
+
+
+def sides_of(rules: Table) -> Query:
+    """Rule r has the sets 3r, 3r + 1 and 3r + 2: its whole, its left and its right."""
+    sides = ["LIST_CONCAT(lhs, rhs)", "lhs", "rhs"]
+    return union_all([sets_of(rules, f"3 * rule_id + {n}", side) for n, side in enumerate(sides)])
+
+
+def recoded(workspace: Workspace, baskets: Table, codes: Relation, kept: Sequence[str] = ()) -> Table:
+    """`codes` gives each `code` any number of `new_code`s. A basket that is left with none is dropped."""
+    rows, carried = workspace.spread(baskets), columns(["basket_id", "group_id", *kept])
+    return workspace.store(
+        query("association/matching/recode_baskets", baskets=rows, codes=codes, kept=carried)
+    )
+
+
+def with_rows(baskets: Baskets, rows: Table, items: Table | None = None) -> Baskets:
+    return replace(
+        baskets, gathered=baskets.gathered._replace(rows=rows, items=items or baskets.gathered.items)
+    )

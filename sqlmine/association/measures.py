@@ -1,9 +1,11 @@
 """The measures of a rule, each a ratio of integers made of its four counts. docs/association.md defines them."""
 
+import re
 from fractions import Fraction
+from statistics import NormalDist
 from typing import NamedTuple
 
-from sqlmine.engines.expressions import column, named
+from sqlmine.engines.expressions import cast, column, named
 from sqlmine.engines.queries import Sql, sql
 from sqlmine.engines.ratios import bounded, cross_multiplied
 
@@ -48,6 +50,14 @@ MEASURES = {
     ),
 }
 
+#: Those and `lift_low`, which is no ratio, so no threshold can be exact on it.
+RANKINGS = (*MEASURES, "lift_low")
+# The lower end of Wilson's interval, as the product of its two ends over the upper one, which cancels no digits.
+_LIFT_LOW = (
+    "2 * $c * $c / NULLIF(lhs_count * (2 * $c + $z * $z + $z * SQRT($z * $z + 4 * $c * (lhs_count - $c)"
+    " / NULLIF(lhs_count, 0))), 0) * baskets / NULLIF(rhs_count, 0)"
+)
+
 
 class Least(NamedTuple):
     """A threshold on a measure: as a double, and as the exact p / q that its ratio must reach."""
@@ -62,19 +72,24 @@ class Least(NamedTuple):
         return cls(float(bounded(threshold)), *bounded(on_ratio).as_integer_ratio())
 
 
-def _spelt(name: str, template: str, reverse: bool = False) -> Sql:
+def _spelt(name: str, template: str, reverse: bool = False, of: str = "") -> Sql:
     a, b = ("rhs_count", "lhs_count") if reverse else ("lhs_count", "rhs_count")
     sides = {"a": a, "b": b, "d": "(count * baskets - lhs_count * rhs_count)"}
     above, below = (term.format(**sides) for term in MEASURES[name][:2])
-    return sql(template.format(above=above, below=below, **sides))
+    return sql(re.sub(rf"\b(?={'|'.join(COUNTS)})", of, template.format(above=above, below=below, **sides)))
 
 
-def measure(name: str) -> Sql:
-    return _spelt(name, MEASURES[name].value)
+def measure(name: str, of: str = "") -> Sql:
+    """Or one of the counts. For a ratio, `of` is a prefix that the columns of the counts have."""
+    if name in COUNTS:
+        return column(of + name)
+    if name == "lift_low":
+        return sql(_LIFT_LOW, c=cast(sql("count"), "DOUBLE"), z=cast(NormalDist().inv_cdf(0.975), "DOUBLE"))
+    return _spelt(name, MEASURES[name].value, of=of)
 
 
 def all_measures() -> list[Sql]:
-    return [named(measure(name), name) for name in MEASURES]
+    return [named(measure(name), name) for name in RANKINGS]
 
 
 def ranking(name: str) -> Sql:

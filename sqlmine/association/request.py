@@ -28,16 +28,25 @@ class Request:
     def for_itemsets(cls, call: ItemsetsCall, rule_filters: RuleFilters | None = None) -> Request:
         if call.min_length > (call.max_length or call.min_length):
             raise SqlmineError("`min_length` must not be above `max_length`.")
-        selection = Selection(call.min_length, call.only, call.having, call.top, call.rank_by, rule_filters)
-        is_free = selection.seeks_threshold and call.min_support is None and call.min_count is None
-        threshold = Threshold() if is_free else Threshold.of(call.min_support, call.min_count)
+        if call.min_customers and (call.trace or not call.customer):
+            raise SqlmineError(
+                "`min_customers` needs `customer`, the column that says whose basket it is, and no `trace`."
+            )
+        layout = replace(BasketColumns.of(call, call.by, call.sums), customer=call.customer)
+        selection = Selection(
+            call.min_length, call.only, call.having, call.top, call.rank_by, bool(call.customer), rule_filters
+        )
+        threshold = Threshold.of(call.min_support, call.min_count, has_groups=bool(layout.by))
+        if selection.seeks_threshold and call.min_support is None:
+            threshold = Threshold(count=threshold.count)
+        min_customers = (call.min_customers or 0) if call.customer else None
         return cls(
             source=call.source,
-            layout=BasketColumns.of(call, call.by, call.sums),
+            layout=layout,
             hierarchy=call.hierarchy,
             names=None,
             constraints=(ItemLists.of("", call.allow, call.require, call.forbid), ItemLists(), ItemLists()),
-            search=Search(threshold, call.max_length, call.max_itemsets, call.trace),
+            search=Search(threshold, call.max_length, call.max_itemsets, call.trace, min_customers),
             rule_search=None,
             selection=selection,
         )
@@ -62,6 +71,7 @@ class Request:
         optional = {
             "trace": self.search.trace,
             "rules": self.rule_search,
+            "popular": self.rule_search,
             "hierarchy": self.hierarchy is not None,
         }
         return ["itemsets", "levels", *(key for key, is_wanted in optional.items() if is_wanted)]

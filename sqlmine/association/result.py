@@ -1,17 +1,20 @@
-"""The results of `frequent_itemsets`, `association_rules` and `sweep`, and rules that were counted again."""
+"""The results of the functions on baskets, and of the methods of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, ClassVar
 
-from sqlmine.arguments import one_of
-from sqlmine.association.keywords import RecommendCall, RecountCall
-from sqlmine.association.measures import MEASURES
+from sqlmine.arguments import one_of, several
+from sqlmine.association.keywords import BacktestCall, RecommendCall, RecountCall
+from sqlmine.association.measures import RANKINGS, measure
+from sqlmine.association.new_baskets.backtesting import hit_rates, overall
 from sqlmine.association.new_baskets.familiarity import absent_groups, unfamiliar_items
 from sqlmine.association.new_baskets.reading import read_again
 from sqlmine.association.new_baskets.recommending import recommendations
 from sqlmine.association.new_baskets.recounting import recounted
+from sqlmine.association.rules.changes import largest_first
 from sqlmine.engines.base import Row
-from sqlmine.engines.queries import sql
+from sqlmine.engines.expressions import bytewise, named
+from sqlmine.engines.queries import Sql, sql
 from sqlmine.errors import counted
 from sqlmine.results.handle import TableAsFrame
 from sqlmine.results.job import start
@@ -27,7 +30,8 @@ class FrequentItemsets(Result):
         "levels": ["size"],
         "trace": ["size", "items"],
         "sweep": ["setting_id"],
-        "rules": ["-lift", "-count", "-confidence", "lhs", "rhs"],
+        "rules": ["-lift_low", "-count", "-confidence", "lhs", "rhs"],
+        "popular": ["-count", "recommendation"],
     }
     itemsets = TableAsFrame()
     levels = TableAsFrame()
@@ -36,13 +40,15 @@ class FrequentItemsets(Result):
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
         """With the sums and the measure of interest."""
         given = self.run.parameters
-        wanted = {*self.by, *self.headline, "p_adjusted", given.get("rank_by")}
+        wanted = {*self.by, *self.headline, "customers", "p_adjusted", given.get("rank_by")}
         wanted |= {given["interest"]} if "min_interest" in given else set()
         shown = [each.name for each in self.describe(self.main) if each.name in wanted or "_of_" in each.name]
         return self.rows(self.main, limit, shown)
 
-    def _order(self, key: str) -> Sequence[str]:
-        is_ranked = key == self.main and "top" in self.run.parameters
+    def _order(self, key: str) -> Sequence[str | Sql]:
+        is_ranked = (
+            key == ("rules" if "rules" in self.run.tables else "itemsets") and "top" in self.run.parameters
+        )
         return [*([f"-{self.run.parameters['rank_by']}"] if is_ranked else []), *super()._order(key)]
 
     def title(self) -> str:
@@ -54,8 +60,9 @@ class FrequentItemsets(Result):
 
 class AssociationRules(FrequentItemsets):
     main = "rules"
-    headline: ClassVar[tuple[str, ...]] = ("rule", "count", "support", "confidence", "lift")
+    headline: ClassVar[tuple[str, ...]] = ("rule", "count", "support", "confidence", "lift", "lift_low")
     rules = TableAsFrame()
+    popular = TableAsFrame()
 
     def recommend(
         self,
@@ -64,33 +71,76 @@ class AssociationRules(FrequentItemsets):
         into: str | None = None,
         top: int = RecommendCall.top,
         rank_by: str = RecommendCall.rank_by,
+        fill: str | None = None,
         **layout: Any,
     ) -> Output:
         """Write the `top` items for each basket that it does not hold yet, each with its best rule.
 
-        `layout` takes `basket`, `item`, `columns`, `exclude` and `shape`. Left out, they are as when mining.
+        `fill="popular"` fills a short list with the commonest items of the mined baskets. `layout` takes `basket`,
+        `item`, `split`, `columns`, `exclude` and `shape`. Left out, they are as when mining.
         """
-        call = RecommendCall.of("recommend", source, con=self, into=into, top=top, rank_by=rank_by, **layout)
-        one_of("rank_by", rank_by, MEASURES)
+        given = {"into": into, "top": top, "rank_by": rank_by, "fill": fill, **layout}
+        call = RecommendCall.of("recommend", source, con=self, **given)
+        one_of("rank_by", rank_by, RANKINGS)
         with start("recommend", call) as job:
-            baskets, rules, notes = read_again(job.workspace, self, call)
-            notes += unfamiliar_items(job.workspace, baskets, rules, sql("lhs"))
-            rows = recommendations(job.workspace, baskets, rules, self.by, call.top, rank_by)
-            return job.publish_rows(rows, baskets.reading.skipped, notes)
+            met = read_again(job.workspace, self, call, with_popular=bool(call.fill))
+            notes = met.notes + unfamiliar_items(job.workspace, met.baskets, met.rules, sql("lhs"))
+            rows, on_rows = recommendations(job.workspace, met, self.by, call)
+            return job.publish_rows(rows, met.baskets.reading.skipped, notes or on_rows)
+
+    def backtest(
+        self,
+        source: object,
+        *,
+        into: str | None = None,
+        top: int = BacktestCall.top,
+        rank_by: str = BacktestCall.rank_by,
+        seed: int = BacktestCall.seed,
+        **layout: Any,
+    ) -> Backtest:
+        """Hide one item of each basket, and count how often it is among the `top` offers.
+
+        The rules are tried alone and filled with popular items, beside popularity alone. Pass baskets that were not
+        mined, such as later weeks. `rank_by` and `layout` are as for `recommend`.
+        """
+        given = {"into": into, "top": top, "rank_by": rank_by, "seed": seed, **layout}
+        call = BacktestCall.of("backtest", source, con=self, **given)
+        one_of("rank_by", rank_by, RANKINGS)
+        with start("backtest", call, ["backtest"]) as job:
+            workspace = job.workspace
+            met = read_again(workspace, self, call, with_popular=True)
+            baskets = met.baskets
+            baskets.refuse_if_empty(workspace)
+            notes = met.notes + unfamiliar_items(workspace, baskets, met.rules, sql("lhs"))
+            if (baskets.reading.rows, baskets.count) == (self.run.rows_read, self.run.summary["baskets"]):
+                notes.append(
+                    "These seem to be the baskets that were mined, which flatters the rules. Try later ones."
+                )
+            totals = overall(workspace, workspace.stage("backtest", hit_rates(workspace, met, call)))
+            return job.publish(Backtest, baskets.reading, baskets.summary | totals, notes, **self._origin)
 
     def evaluate(self, source: object, *, into: str | None = None, **layout: Any) -> RecountedRules:
         """Count the rules in other baskets, beside their old measures. `layout` is as for `recommend`."""
         call = RecountCall.of("evaluate", source, con=self, into=into, **layout)
         with start("evaluate_rules", call, ["rules"]) as job:
             workspace = job.workspace
-            baskets, rules, notes = read_again(workspace, self, call)
+            baskets, rules, _, _, notes = read_again(workspace, self, call)
             baskets.refuse_if_empty(workspace)
             notes += unfamiliar_items(workspace, baskets, rules, sql("LIST_CONCAT(lhs, rhs)"))
             notes = notes or absent_groups(workspace, rules)
             staged = workspace.stage("rules", recounted(workspace, baskets, rules, self.by))
             summary = {**baskets.summary, "rules": workspace.size(staged)}
-            model = {"model": self.run.parameters["into"]} if "into" in self.run.parameters else {}
-            return job.publish(RecountedRules, baskets.reading, summary, notes, by=self.by, **model)
+            return job.publish(RecountedRules, baskets.reading, summary, notes, **self._origin)
+
+    @property
+    def _origin(self) -> dict[str, object]:
+        """What the result of a method records of these rules."""
+        return {"by": self.by} | (
+            {"model": self.run.parameters["into"]} if "into" in self.run.parameters else {}
+        )
+
+    def _lacking(self, key: str, present: Collection[str]) -> list[Sql]:
+        return [named(measure(name), name) for name in RANKINGS if key == "rules" and name not in present]
 
     def title(self) -> str:
         rules, baskets = (counted(self.run.summary[f"{noun}s"], noun) for noun in ("rule", "basket"))
@@ -109,12 +159,80 @@ class Sweep(AssociationRules):
         return f"{counted(self.run.summary['settings'], 'setting')}; the loosest has {super().title()}"
 
 
+class Comparison(AssociationRules):
+    main = "changes"
+    headline = ("rule", "count", "baseline_confidence", "confidence", "p_adjusted", "change")
+    changes = TableAsFrame()
+
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        customers = ["customers"] if "customer" in self.run.parameters else []
+        return self.rows("changes", limit, [*self.by, *self.headline, *customers])
+
+    def _order(self, key: str) -> Sequence[str | Sql]:
+        return largest_first("baseline_") if key == "changes" else super()._order(key)
+
+    def title(self) -> str:
+        summary, baseline = self.run.summary, self.run.parameters.get("baseline")
+        against = "the others" if baseline is None else ", ".join(map(str, several(baseline)))
+        return (
+            f"{counted(summary['changed'], 'real change')} among {counted(summary['compared'], 'rule')} "
+            f"in {summary['groups']:,} groups, each against {against}"
+        )
+
+
 class RecountedRules(Result):
     main = "rules"
-    headline = ("rule", "count", "old_confidence", "confidence", "old_lift", "lift")
-    orders: ClassVar = {"rules": ["-old_lift", "-old_count", "-old_confidence", "lhs", "rhs"]}
+    headline = ("rule", "count", "old_confidence", "confidence", "old_lift", "lift", "change")
     rules = TableAsFrame()
+
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        return self.rows("rules", limit, self.by + self.headline[: None if self._is_tested else -1])
+
+    def _order(self, key: str) -> Sequence[str | Sql]:
+        untested = ["-old_lift", "-old_count", "-old_confidence", "lhs", "rhs"]
+        return () if key != "rules" else largest_first("old_") if self._is_tested else untested
+
+    @property
+    def _is_tested(self) -> bool:
+        """Format 1 has no tests."""
+        return any(each.name == "p_adjusted" for each in self.describe("rules"))
 
     def title(self) -> str:
         summary = self.run.summary
         return f"{counted(summary['rules'], 'rule')} counted again in {counted(summary['baskets'], 'basket')}"
+
+
+class Substitutes(Result):
+    main = "pairs"
+    orders: ClassVar = {"pairs": ["p_value", "-expected", "items"]}
+    pairs = TableAsFrame()
+
+    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
+        return self.rows(
+            "pairs", limit, [each.name for each in self.describe("pairs") if each.name != "p_value"]
+        )
+
+    def title(self) -> str:
+        summary = self.run.summary
+        return (
+            f"{counted(summary['pairs'], 'pair')} of substitutes among {summary['tests']:,} tested, "
+            f"in {counted(summary['baskets'], 'basket')}"
+        )
+
+
+class Backtest(Result):
+    main = "backtest"
+    backtest = TableAsFrame()
+
+    def _order(self, key: str) -> Sequence[str | Sql]:
+        methods = sql("CASE method WHEN 'rules' THEN 1 WHEN 'filled' THEN 2 ELSE 3 END")
+        groups = [bytewise(each) for each in self.describe(key) if each.name in self.by]
+        return ["-baskets", *groups, methods] if key == "backtest" else ()
+
+    def title(self) -> str:
+        tried, hits = self.run.summary["tried"], self.run.summary["hits"]
+        rules, filled, popular = (f"{hits[method] / tried:.1%}" for method in ("rules", "filled", "popular"))
+        return (
+            f"The rules find the hidden item in {rules} of {counted(tried, 'basket')}, {filled} when filled, "
+            f"and popularity alone in {popular}"
+        )

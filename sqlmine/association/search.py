@@ -6,7 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from sqlmine.arguments import Number, exact
-from sqlmine.association.keywords import DEFAULT_SUPPORT
+from sqlmine.association.keywords import DEFAULT_SUPPORT, ENOUGH_BASKETS
 from sqlmine.engines.expressions import cast, column
 from sqlmine.engines.queries import Sql, Table, sql
 from sqlmine.engines.ratios import bounded
@@ -22,8 +22,9 @@ class Threshold:
     count: int = 1
 
     @classmethod
-    def of(cls, min_support: Number | None, min_count: int | None) -> Threshold:
-        count = min_count or 1
+    def of(cls, min_support: Number | None, min_count: int | None, *, has_groups: bool) -> Threshold:
+        """In a small group the default share would be a single basket."""
+        count = min_count or (ENOUGH_BASKETS if has_groups and min_support is None else 1)
         if min_support is None and min_count is not None:
             return cls(count=count)
         share = exact("min_support", DEFAULT_SUPPORT if min_support is None else min_support)
@@ -61,6 +62,8 @@ class Search:
     max_length: int | None
     max_itemsets: int
     trace: bool = False
+    #: The fewest customers behind an itemset. None if they are not counted.
+    min_customers: int | None = None
     #: Only an itemset that is frequent among the baskets with all these marks can be part of an answer.
     required: int = 0
     #: Pairs of items that may not share an itemset.

@@ -83,8 +83,12 @@ class _Setting(NamedTuple):
 
 def _settings(call: SweepCall) -> list[_Setting]:
     counts = [each if each is None else whole("min_count", each) for each in several(call.min_count)]
-    thresholds = (Threshold.of(*pair) for pair in product(several(call.min_support), counts))
-    supports = [(each.share, 0 if call.min_count is None else each.count) for each in thresholds]
+    thresholds = (
+        Threshold.of(*pair, has_groups=bool(call.by)) for pair in product(several(call.min_support), counts)
+    )
+    supports = [
+        (each.share, 0 if call.min_count is None and each.count == 1 else each.count) for each in thresholds
+    ]
     others: list[list[Any]] = [
         [exact("min_confidence", each, most=1) for each in several(call.min_confidence)],
         [exact("min_lift", each) for each in several(call.min_lift)],

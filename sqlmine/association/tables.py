@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+from sqlmine.association.constraints import Constraints
+from sqlmine.association.itemsets.finding import Itemsets
 from sqlmine.association.selection.filters import Found, with_groups
-from sqlmine.association.selection.options import ITEMSET_COLUMNS, Selection
+from sqlmine.association.selection.options import Selection
 from sqlmine.association.selection.sums import sum_columns
-from sqlmine.engines.expressions import columns
-from sqlmine.engines.queries import Relation, Table, query, select, union_all
+from sqlmine.engines.expressions import all_of, column, columns
+from sqlmine.engines.queries import Relation, Table, query, select, sql, union_all
 from sqlmine.engines.workspace import Workspace
+from sqlmine.sources.baskets.coding import same_item
+
+_POPULAR = 100
 
 
 def stage_tables(
@@ -24,7 +29,7 @@ def stage_tables(
         kept = found.kept_itemsets
         if selection.top:
             kept = query("association/selection/of_itemsets", rows=kept, itemsets=staged["rules"])
-        stage("itemsets", with_groups(baskets, kept, ITEMSET_COLUMNS), ITEMSET_COLUMNS)
+        stage("itemsets", with_groups(baskets, kept, selection.itemset_columns), selection.itemset_columns)
     groups = {"groups": baskets.groups, "by": baskets.group_columns()}
     levels = {"items": baskets.items, "itemsets": itemsets.rows, "candidates": itemsets.candidates}
     sizes = query("association/tables/levels", max_length=len(itemsets.levels), **levels, **groups)
@@ -32,3 +37,27 @@ def stage_tables(
     if traces := [level.trace for level in itemsets.levels if level.trace]:
         workspace.stage("trace", query("association/tables/trace", trace=union_all(traces), **groups))
     return staged
+
+
+def stage_popular(
+    workspace: Workspace, itemsets: Itemsets, constraints: Constraints, categories: Table | None
+) -> None:
+    """For filling a short list of offers. However high the threshold, there are enough of them."""
+    baskets, lines = itemsets.baskets, itemsets.baskets.lines
+    tests = [constraints.may_be_offered("p")]
+    if categories:
+        tests.append(sql("p.item NOT IN (SELECT category FROM $categories AS h)", categories=categories))
+    popular = query(
+        "association/tables/popular",
+        frequent=itemsets.levels[0].itemsets,
+        count=itemsets.search.packing.of_all_baskets(column("count")),
+        items=baskets.items,
+        most=_POPULAR,
+        lines=lines.rows,
+        keys=columns(lines.keys, "l"),
+        same_item=same_item(lines, nullable=False),
+        groups=baskets.groups,
+        by=baskets.group_columns(),
+        is_offered=all_of(tests),
+    )
+    workspace.stage("popular", popular)

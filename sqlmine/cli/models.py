@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from sqlmine.association.keywords import RecommendCall, RecountCall
+from sqlmine.association.keywords import BacktestCall, RecommendCall, RecountCall
 from sqlmine.classification.model.keywords import Domains, Export
 from sqlmine.cli import options
 from sqlmine.cli.running import keywords, print_text, run_method, stored_method
@@ -52,6 +52,22 @@ def recommend(**given: Any) -> None:
     sqlmine recommend open_carts --rules affinity --db shop.duckdb --top 3 --into offers
     """
     run_method("recommend", given)
+
+
+@options.command(
+    options.source,
+    options.stored("--rules", text="The stored association rules."),
+    options.of(BacktestCall),
+    options.file,
+    options.output,
+)
+def backtest(**given: Any) -> None:
+    """Hide one item of each basket, and say how often stored rules offer it, beside popularity.
+
+    \b
+    sqlmine backtest open_carts --rules affinity --db shop.duckdb
+    """
+    run_method("backtest", given)
 
 
 @options.command(

@@ -1,6 +1,6 @@
 """The one way to read, print and close the tables of a run. If a later run takes their names, it refuses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import ClassVar, Self
 
@@ -8,10 +8,10 @@ lazy import pandas as pd
 
 from sqlmine.engines.base import Engine, Row
 from sqlmine.engines.binder import laid_out
-from sqlmine.engines.expressions import bytewise, column, columns
+from sqlmine.engines.expressions import bytewise, columns
 from sqlmine.engines.names import abbreviated
 from sqlmine.engines.publishing import Published
-from sqlmine.engines.queries import Query, Table, inline, select_all, sql
+from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, select, select_all, sql
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import QueryError, SqlmineError, suggest
@@ -42,6 +42,7 @@ class Handle:
         #: The columns that name its groups.
         self.by = tuple(by)
         self._columns: dict[str, list[Column]] = {}
+        self._completed: dict[str, Query] = {}
         self._is_closed = self._is_reading = False
 
     # Reading
@@ -85,26 +86,40 @@ class Handle:
             whole = {abbreviated(name): name for name in self.by}
             with self.reading():
                 found = self.engine.describe(select_all(self.stored(key)))
+                if lacking := self._lacking(key, {each.name for each in found}):
+                    self._completed[key] = select("read", [sql("*"), *lacking], self.stored(key))
+                    found = self.engine.describe(self._completed[key])
             self._columns[key] = [Column(whole.get(each.name, each.name), each.type) for each in found]
         return self._columns[key]
+
+    def complete(self, key: str) -> Relation:
+        """The stored table, with the columns that it is too old to have."""
+        self.describe(key)
+        return self._completed.get(key) or self.stored(key)
+
+    def _lacking(self, key: str, present: Collection[str]) -> list[Sql]:
+        return []
 
     def _select(self, key: str, limit: int | None, names: Sequence[str] = ()) -> Query:
         template, parameters = "SELECT $outputs FROM $table", dict[str, object]()
         if order := self._order(key):
             comparable = {each.name: bytewise(each) for each in self.describe(key)}
-            terms = [(name.removeprefix("-"), " DESC" * name.startswith("-")) for name in order]
-            terms += [(name, "") for name in self.by if name in comparable]
+            terms = [
+                (comparable[term.removeprefix("-")], " DESC" * term.startswith("-"))
+                if isinstance(term, str)
+                else (term, "")
+                for term in order
+            ]
+            terms += [(comparable[name], "") for name in self.by if name in comparable]
             template += " ORDER BY " + ", ".join(f"$key_{n}{way}" for n, (_, way) in enumerate(terms))
-            parameters |= {
-                f"key_{n}": comparable.get(name, column(name)) for n, (name, _) in enumerate(terms)
-            }
+            parameters |= {f"key_{n}": term for n, (term, _) in enumerate(terms)}
         if limit is not None:
             template, parameters["limit"] = f"{template} LIMIT $limit", limit
         return inline(
-            "read", template, outputs=columns(names) or sql("*"), table=self.stored(key), **parameters
+            "read", template, outputs=columns(names) or sql("*"), table=self.complete(key), **parameters
         )
 
-    def _order(self, key: str) -> Sequence[str]:
+    def _order(self, key: str) -> Sequence[str | Sql]:
         return self.orders.get(key, ())
 
     # Printing

@@ -1,20 +1,8 @@
--- Give each of the $baskets the $top $offers of the nodes that it is among the $holders of, less what it has.
--- One row is one item for one basket, with its $keys, its rank and the $columns of its rule among the $rules.
-WITH best AS (
-  SELECT h.basket_id, o.code, MIN(o.place) AS place
-  FROM $holders AS h
-  JOIN $offers AS o ON o.node_id = h.node_id
-  WHERE o.choice - h.length <= $top
-  GROUP BY h.basket_id, o.code
-), ranked AS (
-  SELECT o.basket_id, o.place, CAST(ROW_NUMBER() OVER (PARTITION BY o.basket_id ORDER BY o.place) AS INT) AS rank
-  FROM best AS o
-  ANTI JOIN (SELECT basket_id, UNNEST(codes) AS code FROM $baskets AS b) AS l
-    ON l.basket_id = o.basket_id AND l.code = o.code
-)
+-- One row is one of the $ranked $offers for one of the $baskets, with the $keys of that and of its one of the $groups,
+-- and the $columns of its rule among the $rules, if it has one.
 SELECT $keys, t.rank, o.item AS recommendation, $columns
-FROM ranked AS t
+FROM $ranked AS t
 JOIN $baskets AS k ON k.basket_id = t.basket_id
+JOIN $groups AS g ON g.group_id = k.group_id
 JOIN $offers AS o ON o.place = t.place
-JOIN $rules AS r ON r.rule_id = o.rule_id
-WHERE t.rank <= $top
+LEFT JOIN $rules AS r ON r.rule_id = o.rule_id

@@ -44,7 +44,11 @@ class Bitmaps:
         return cls(shortlist.workspace, words, 2 * blocks, items, items)
 
     @property
-    def _same_block(self) -> Sql:
+    def streamed(self) -> Query:
+        return self.workspace.spread(self.rows, _FAN_OUT)
+
+    @property
+    def same_block(self) -> Sql:
         """As one key, so that no planner joins two bitmaps on their block alone."""
         template = (
             "CAST(i.itemset_id AS BIGINT) * $blocks + i.block = CAST(c.item_id AS BIGINT) * $blocks + m.block"
@@ -55,11 +59,11 @@ class Bitmaps:
         """The bitmaps of the next level's prefixes. This level's are dropped."""
         narrowed = query(
             "association/counting/narrow_bitmaps",
-            bitmaps=self.workspace.spread(self.rows, _FAN_OUT),
+            bitmaps=self.streamed,
             prefixes=prefixes,
             candidates=candidates,
             items=self.items,
-            same_block=self._same_block,
+            same_block=self.same_block,
             words=self.words.columns(),
             shares_a_basket=self.words.overlap("m", "i"),
         )
@@ -70,9 +74,9 @@ class Bitmaps:
     def count_support(self, candidates: Relation) -> Query:
         return query(
             "association/counting/count_bitmaps",
-            bitmaps=self.workspace.spread(self.rows, _FAN_OUT),
+            bitmaps=self.streamed,
             candidates=candidates,
             items=self.items,
-            same_block=self._same_block,
+            same_block=self.same_block,
             shared=self.words.shared("m", "i"),
         )

@@ -6,8 +6,10 @@ unless a trace is wanted. And pairs are counted without being listed first.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+from sqlmine.association.counting.customers import Customers
 from sqlmine.association.counting.items import count_items
 from sqlmine.association.counting.shortlist import shortlisted
 from sqlmine.association.counting.support import Step, Support
@@ -34,7 +36,7 @@ class Level:
 
     size: int
     itemsets: Table
-    #: How many there are, how many candidates they join into, and how many there are with the earlier levels.
+    #: How many there are, how many candidates they join into, and how many had enough baskets at this level or before.
     count: int
     joinable: int
     total: int
@@ -115,8 +117,15 @@ class Apriori:
     def _level(self, frequent: Query, fates: Query, candidates: Candidates | None) -> Level:
         size, earlier = (candidates.parents.size + 1, candidates.parents.total) if candidates else (1, 0)
         itemsets = self.workspace.store(frequent)
+        total = earlier + self.workspace.size(itemsets)
+        if self.search.min_customers is not None and total <= self.search.max_itemsets:
+            itemsets = self._customers.with_enough(itemsets, self.search.min_customers)
         siblings = query("association/itemsets/count_siblings", itemsets=itemsets)
-        count, joinable = (int(total or 0) for total in self.workspace.fetch_row(siblings))
+        count, joinable = (int(each or 0) for each in self.workspace.fetch_row(siblings))
         log.info("Level %d: %s frequent", size, f"{count:,}")
         trace = self.workspace.store(fates) if self.search.trace else None
-        return Level(size, itemsets, count, joinable, earlier + count, candidates, trace)
+        return Level(size, itemsets, count, joinable, total, candidates, trace)
+
+    @cached_property
+    def _customers(self) -> Customers:
+        return Customers(self.workspace, self.baskets)

@@ -26,7 +26,7 @@ class Itemsets:
     @property
     def rows(self) -> Query:
         """Those of every level, with their sizes."""
-        kept = columns(["itemset_id", "parent_id", "item_id", "group_id", "marks"])
+        kept = columns(["itemset_id", "parent_id", "item_id", "group_id", "marks"]) + self.customers
         count = named(self.search.packing.of_all_baskets(column("count")), "count")
         return union_all(
             [
@@ -34,6 +34,11 @@ class Itemsets:
                 for each in self.levels
             ]
         )
+
+    @property
+    def customers(self) -> list[Sql]:
+        """The column that counts them, if there is one."""
+        return [] if self.search.min_customers is None else [column("customers")]
 
     @property
     def candidates(self) -> Query:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlmine.arguments import names
 from sqlmine.association.keywords import RecountCall
-from sqlmine.association.measures import MEASURES, measure
 from sqlmine.association.new_baskets.familiarity import unfamiliar_groups
 from sqlmine.engines.expressions import all_of, bytewise, column, columns, named
-from sqlmine.engines.queries import Query, Relation, Table, inline, query, select, sql, union_all
+from sqlmine.engines.queries import Relation, Table, inline, query, select, sql, union_all
 from sqlmine.engines.types import Column
 from sqlmine.engines.workspace import Workspace
+from sqlmine.errors import SqlmineError
 from sqlmine.results.result import Result
 from sqlmine.results.run import Run
 from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets
@@ -25,25 +25,34 @@ from sqlmine.sources.conforming import Known
 
 class Meeting(NamedTuple):
     baskets: Baskets
-    #: The stored rules, with the `sqlmine_group` that each has among the baskets.
+    #: The stored rules and, if they are wanted, the popular items, with the `sqlmine_group` that each has here.
     rules: Table
+    popular: Table | None
+    #: The stored hierarchy, whose categories the baskets hold too.
+    categories: Table | None
     notes: list[str]
 
 
-def read_again(workspace: Workspace, result: Result, call: RecountCall) -> Meeting:
+def read_again(
+    workspace: Workspace, result: Result, call: RecountCall, *, with_popular: bool = False
+) -> Meeting:
+    if with_popular and "popular" not in result.run.tables:
+        raise SqlmineError("These rules were stored without their baskets' commonest items. Mine them again.")
     with result.reading():
         roles = [name for role in ("customer", "sums") for name in names(result.run.parameters.get(role))]
         layout = replace(BasketColumns.of(_layout(call, result.run), result.by), ignored=roles)
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
+        categories = None
         if "hierarchy" in result.run.tables:
             texts = [named(bytewise(each), each.name) for each in result.describe("hierarchy")]
-            hierarchy = select("hierarchy", texts, result.stored("hierarchy"))
-            lines = with_categories(workspace, lines, hierarchy)
+            categories = workspace.store(select("hierarchy", texts, result.stored("hierarchy")))
+            lines = with_categories(workspace, lines, categories)
         baskets = gather_baskets(workspace, lines, Wanted(), keyed=True)
         rules = _placed(workspace, result, "rules", baskets)
+        popular = _placed(workspace, result, "popular", baskets) if with_popular else None
         levels = _placed(workspace, result, "levels", baskets) if result.by else None
         notes = unfamiliar_groups(workspace, baskets, levels) if levels else []
-    return Meeting(baskets, rules, notes)
+    return Meeting(baskets, rules, popular, categories, notes)
 
 
 def _layout(call: RecountCall, run: Run) -> BasketKeywords:
@@ -68,8 +77,9 @@ def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
     items = [
         inline("items", "SELECT UNNEST(LIST_CONCAT(lhs, rhs)) AS item FROM $t", t=result.stored("rules"))
     ]
-    if "hierarchy" in result.run.tables:
-        items.append(inline("items", "SELECT item FROM $t", t=result.stored("hierarchy")))
+    for key, name in {"hierarchy": "item", "popular": "recommendation"}.items():
+        if key in result.run.tables:
+            items.append(select("items", [named(column(name), "item")], result.stored(key)))
     return Vocabulary(
         known(items_of(described, "lhs"), union_all(items)),
         [known(find(described, name), result.stored("levels")) for name in result.by],
@@ -79,10 +89,9 @@ def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:
 def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) -> Table:
     """A copy of one of the result's tables, with each row's group among the new baskets."""
     described, theirs = result.describe(key), workspace.describe(baskets.groups)
-    # Rules that were stored before a measure existed get it from their counts.
-    cells = {name: measure(name) for name in MEASURES if key == "rules"}
-    cells |= {
-        each.name: bytewise(each) if each.name in ("lhs", "rhs") else column(each.name) for each in described
+    cells = {
+        each.name: bytewise(each) if each.name in ("lhs", "rhs", "recommendation") else column(each.name)
+        for each in described
     }
     aliases = columns(f"sqlmine_{name}" for name in baskets.lines.groups)
     texts = [binary_text(find(theirs, name)) for name in baskets.lines.groups]
@@ -92,12 +101,7 @@ def _placed(workspace: Workspace, result: Result, key: str, baskets: Baskets) ->
         sql("$old IS NOT DISTINCT FROM $new", old=binary_text(find(described, name)), new=alias)
         for name, alias in zip(result.by, aliases, strict=True)
     )
-    stored = {"rules": result.stored(key), "columns": [named(value, name) for name, value in cells.items()]}
+    stored = {"rules": result.complete(key), "columns": [named(value, name) for name, value in cells.items()]}
     return workspace.store(
         query("association/new_baskets/place_rules", groups=groups, same_group=same_group, **stored)
     )
-
-
-def sets_of(rules: Table, set_id: str, items: str) -> Query:
-    template = "SELECT $set_id AS set_id, sqlmine_group AS group_id, $items AS items FROM $rules"
-    return inline("sets", template, set_id=sql(set_id), items=sql(items), rules=rules)

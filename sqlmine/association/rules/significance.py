@@ -1,9 +1,8 @@
 """A p-value for each rule, and its correction for the number of rules that could have been found."""
 
-from math import log, pi
-
+from sqlmine.association.factorials import log_factorials
 from sqlmine.association.search import splits
-from sqlmine.engines.expressions import case, combined
+from sqlmine.engines.expressions import case
 from sqlmine.engines.queries import Query, Relation, Sql, query, sql
 
 CORRECTIONS = {
@@ -32,15 +31,4 @@ def with_p_values(
 def _log_hypergeometric() -> Sql:
     margins = ["lhs_count", "rhs_count", "baskets - lhs_count", "baskets - rhs_count"]
     cells = ["baskets", "k", "lhs_count - k", "rhs_count - k", "baskets - lhs_count - rhs_count + k"]
-    above, below = (combined("+", [_log_factorial(sql(each)) for each in part]) for part in (margins, cells))
-    return sql("$above - $below", above=above, below=below)
-
-
-def _log_factorial(n: Sql) -> Sql:
-    """Neither PostgreSQL nor Spark has LGAMMA. This is Stirling's series, from n + 7 to be right for small n too."""
-    return sql(
-        "($x - 0.5) * LN($x) - $x + $constant + (1 - (1 - 1 / (3.5 * $x * $x)) / (30 * $x * $x)) / (12 * $x)"
-        " - LN(($x - 1) * ($x - 2) * ($x - 3) * ($x - 4) * ($x - 5) * ($x - 6))",
-        x=sql("CAST($n + 7 AS DOUBLE)", n=n),
-        constant=log(2 * pi) / 2,
-    )
+    return sql("$above - $below", above=log_factorials(*margins), below=log_factorials(*cells))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sqlmine.association.factorials import P_SLACK
 from sqlmine.association.itemsets.finding import Itemsets
 from sqlmine.association.measures import all_measures, ranking, reaches
 from sqlmine.association.rules.generation import Rules
@@ -11,15 +12,13 @@ from sqlmine.association.rules.significance import with_p_values
 from sqlmine.association.search import has_marks
 from sqlmine.association.selection.options import Floor, Having, RuleFilters, Selection
 from sqlmine.association.selection.sums import sum_columns, with_sums
-from sqlmine.engines.expressions import all_of, columns
-from sqlmine.engines.queries import Query, Relation, Sql, inline, query, sql, where
+from sqlmine.engines.expressions import all_of, column, columns, named
+from sqlmine.engines.queries import Query, Relation, Sql, inline, query, select, sql, where
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.coding import Baskets
 
 #: When a frequent superset takes an itemset's place.
 _ABSORBS = {"closed": "superset.count = subset.count", "maximal": "TRUE"}
-# A p-value is good to about seven digits, and one that equals `max_p` must pass.
-_P_SLACK = 1 + 1e-7
 
 
 class Found(NamedTuple):
@@ -68,7 +67,12 @@ def _kept_itemsets(itemsets: Itemsets, selection: Selection) -> Query:
             subsets=itemsets.subsets,
             absorbs=sql(_ABSORBS[selection.only]),
         )
-    return query("association/selection/describe", itemsets=kept, groups=itemsets.baskets.groups)
+    return query(
+        "association/selection/describe",
+        itemsets=kept,
+        groups=itemsets.baskets.groups,
+        more=itemsets.customers,
+    )
 
 
 def _kept_rules(
@@ -88,9 +92,14 @@ def _kept_rules(
         )
     if asked.prune:
         rows = without_redundant(workspace, workspace.stored(rows), confident, itemsets.subsets)
+    if itemsets.customers:
+        counted = select(
+            "customers", [named(column("itemset_id"), "set_id"), *itemsets.customers], itemsets.rows
+        )
+        rows = query("association/selection/add_columns", rows=rows, sets=counted, names=itemsets.customers)
     passes = [reaches(each.measure, each.least) for each in asked.floors]
     if asked.max_p is not None:
-        passes.append(sql("p_adjusted <= $most", most=float(asked.max_p) * _P_SLACK))
+        passes.append(sql("p_adjusted <= $most", most=float(asked.max_p) * P_SLACK))
     floors = [Floor("min_confidence", "confidence", rules.search.min_confidence), *asked.floors]
     return inline(
         "measure",

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from sqlmine.arguments import one_of
-from sqlmine.association.measures import COUNTS, MEASURES
+from sqlmine.association.measures import COUNTS, RANKINGS
 from sqlmine.association.selection.sums import sum_columns
 from sqlmine.engines.names import users_expression
 from sqlmine.engines.queries import Sql, sql
@@ -14,7 +14,7 @@ from sqlmine.sources.baskets.shapes import Lines
 from sqlmine.sources.columns import refuse_collisions
 
 ITEMSET_COLUMNS = ("itemset_id", "items", "size", "count", "support")
-RULE_COLUMNS = ("rule_id", "rule", "lhs", "rhs", "itemset_id", "size", *COUNTS, *MEASURES, "both_ways")
+RULE_COLUMNS = ("rule_id", "rule", "lhs", "rhs", "itemset_id", "size", *COUNTS, *RANKINGS, "both_ways")
 P_COLUMNS = ("p_value", "p_adjusted", "tests")
 _LEVEL_COLUMNS = ("joined", "pruned", "counted", "frequent", "fate")
 
@@ -43,6 +43,7 @@ class Selection:
     having: str | None
     top: int | None
     rank_by: str
+    has_customers: bool
     #: None if the answers are itemsets.
     rules: RuleFilters | None
 
@@ -56,8 +57,16 @@ class Selection:
     def columns(self) -> list[str]:
         """Those of an answer, between its groups and its sums."""
         if not self.rules:
-            return list(ITEMSET_COLUMNS)
-        return [*RULE_COLUMNS, *(P_COLUMNS if self.rules.correction else ())]
+            return self.itemset_columns
+        return [
+            *RULE_COLUMNS,
+            *["customers"] * self.has_customers,
+            *(P_COLUMNS if self.rules.correction else ()),
+        ]
+
+    @property
+    def itemset_columns(self) -> list[str]:
+        return [*ITEMSET_COLUMNS, *["customers"] * self.has_customers]
 
 
 class Having(NamedTuple):
@@ -78,10 +87,10 @@ def check_selection(selection: Selection, lines: Lines, dialect: str) -> Having:
             raise SqlmineError(
                 f"`having` uses {name!r}, which is no column of the result.{suggest(name, known)}"
             )
-    measures = [name for name in selection.columns if name in ("count", *MEASURES)]
+    measures = [name for name in selection.columns if name in ("count", "customers", *RANKINGS)]
     one_of("rank_by", selection.rank_by, measures + sums)
-    refuse_collisions(
-        lines.by, {*ITEMSET_COLUMNS, *RULE_COLUMNS, *P_COLUMNS, *_LEVEL_COLUMNS, *map(str.lower, sums)}
-    )
+    ours = {*selection.itemset_columns, *RULE_COLUMNS, *P_COLUMNS, *_LEVEL_COLUMNS, *map(str.lower, sums)}
+    ours |= {"recommendation"} if selection.rules else set()
+    refuse_collisions(lines.by, ours)
     # Every sum's name has this in it. A subquery may use one too.
     return Having(condition, bool(sums) and "_of_" in f"{selection.rank_by} {selection.having}".lower())

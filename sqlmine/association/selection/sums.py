@@ -47,10 +47,7 @@ def with_sums(workspace: Workspace, itemsets: Itemsets, rows: Relation) -> Query
         else:
             sums = query("association/selection/sum_items", totals=totals, names=names, lines=own_lines)
         joined = query(
-            "association/selection/add_sums",
-            names=names,
-            rows=joined,
-            sums=workspace.store(sums),
+            "association/selection/add_columns", names=names, rows=joined, sets=workspace.store(sums)
         )
     return joined
 

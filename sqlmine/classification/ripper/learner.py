@@ -24,9 +24,10 @@ from sqlmine.classification.ripper.trial import RULES_A_TRIAL, try_rules
 from sqlmine.engines.expressions import any_of, array, case, first_true
 from sqlmine.engines.queries import Sql, query, sql
 from sqlmine.progress import log
+from sqlmine.sources.chance import PRIME, mixed
 from sqlmine.sources.tables.decision_table import DecisionTable
 from sqlmine.sources.tables.examples import weigh_classes
-from sqlmine.sources.tables.shuffle import PRIME, mixed, shuffled
+from sqlmine.sources.tables.shuffle import shuffled
 
 SLACK_BITS = 64
 # With more rules than this, their owners are stored, since every question would work them out again.

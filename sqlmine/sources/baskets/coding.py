@@ -7,7 +7,7 @@ from functools import partial
 from sqlmine.engines.expressions import all_of, cast, column, columns, named
 from sqlmine.engines.queries import Query, Relation, Sql, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
-from sqlmine.errors import SqlmineError, counted
+from sqlmine.errors import SqlmineError, counted, listing
 from sqlmine.progress import log
 from sqlmine.sources.baskets.gathering import Gathered, gather
 from sqlmine.sources.baskets.shapes import Lines
@@ -27,10 +27,17 @@ class Baskets:
     count: int
     reading: Reading
     amounts: Table | None
+    #: See list_owners.sql.
+    owners: Table | None
 
     @property
     def summary(self) -> dict[str, object]:
         return {"baskets": self.count, "shape": self.lines.shape}
+
+    @property
+    def same_key(self) -> Sql:
+        """Whether a gathered basket `b` is that of the owner `o`."""
+        return all_of(sql("b.$key = o.$key", key=key) for key in columns(["group_id", *self.lines.keys]))
 
     def refuse_if_empty(self, workspace: Workspace) -> None:
         """Or a load that is late would replace a good result with nothing."""
@@ -68,16 +75,18 @@ def gather_baskets(workspace: Workspace, lines: Lines, wanted: Wanted, *, keyed:
     with workspace.snapshot():
         reading = lines.source.count_rows(workspace, lines.skips)
         # Stored if they are read again later, when the source may have changed.
-        fixed = replace(lines, rows=workspace.stored(lines.rows)) if lines.sums else lines
+        has_owners = "owner" in lines.labels
+        is_read_again = lines.sums or (has_owners and not lines.basket)
+        fixed = replace(lines, rows=workspace.stored(lines.rows)) if is_read_again else lines
         carried = {**{name: column(name, "l") for name in lines.keys}, "basket_id": sql("ROW_KEY()")}
         gather_items = partial(
             gather,
             workspace,
             fixed.rows,
-            matches=_matches(lines, nullable=lines.has_empty_baskets),
+            matches=same_item(lines, nullable=lines.has_empty_baskets),
             key=columns(lines.keys, "l"),
             weight=wanted.weight,
-            carried=carried if keyed or lines.sums else None,
+            carried=carried if keyed or lines.sums or has_owners else None,
         )
         if lines.by:
             groups, count = _count_groups(workspace, lines)
@@ -94,8 +103,25 @@ def gather_baskets(workspace: Workspace, lines: Lines, wanted: Wanted, *, keyed:
             if gathered.is_merged and gathered.baskets < guess:  # so items were left out that may be frequent
                 gathered = gather_items(items, fewest=wanted.fewest(gathered.baskets))
             groups, count = workspace.store(_one_group(gathered.baskets)), gathered.baskets
+        owners = _owners(workspace, fixed, groups) if has_owners else None
+    if owners and (unowned := count - workspace.size(owners)) > 0:
+        reading = reading.with_notes(
+            f"No customer is known for {unowned:,} of the {counted(count, 'basket')}."
+        )
     amounts = _code_amounts(workspace, fixed, gathered) if lines.sums else None
-    return Baskets(lines, groups, items, gathered, count, reading, amounts)
+    return Baskets(lines, groups, items, gathered, count, reading, amounts, owners)
+
+
+def _owners(workspace: Workspace, lines: Lines, groups: Table) -> Table:
+    keys, rows = columns(lines.keys), lines.keyed_rows if lines.basket else lines.rows
+    by = {"by": columns(lines.groups), "groups": groups, "same_group": _same_group(lines)}
+    owners = workspace.store(query("sources/baskets/list_owners", rows=rows, keys=keys, **by))
+    for key in workspace.fetch_values(query("sources/baskets/shared_baskets", owners=owners, keys=keys)):
+        raise SqlmineError(
+            f"The basket {listing(key)} has more than one {lines.labels['owner'].name!r}. If each customer's baskets "
+            "are numbered on their own, pass both columns as `basket`."
+        )
+    return owners
 
 
 def _count_lines(workspace: Workspace, lines: Lines, groups: Relation, wanted: Wanted) -> Table:
@@ -117,7 +143,7 @@ def _code_amounts(workspace: Workspace, lines: Lines, gathered: Gathered) -> Tab
         "sources/baskets/code_amounts",
         lines=lines.rows,
         items=gathered.items,
-        matches=_matches(lines, nullable=True),
+        matches=same_item(lines, nullable=True),
         baskets=gathered.rows,
         same_key=all_of(sql("b.$key = l.$key", key=key) for key in columns(lines.keys)),
         amounts=columns(lines.amounts),
@@ -144,7 +170,7 @@ def _one_group(baskets: int) -> Query:
     )
 
 
-def _matches(lines: Lines, *, nullable: bool) -> Sql:
+def same_item(lines: Lines, *, nullable: bool) -> Sql:
     """Whether a line `l` is of the item `i`."""
     return all_of([_same_group(lines), _same("item", nullable)])
 

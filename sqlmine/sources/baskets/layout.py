@@ -24,6 +24,7 @@ class BasketColumns:
     sums: Sequence[str] = ()
     split: str | None = None
     customer: str | None = None
+    category: str | None = None
     #: Columns that had a role in the mined rows, and make no items if these have them too.
     ignored: Sequence[str] = ()
 
@@ -33,6 +34,9 @@ class BasketColumns:
                 "`item` is for long lines and lists; `columns`, `exclude` and the other "
                 "shapes are for tables with one basket a row. Pass one kind or the other."
             )
+        for keyword in ("customer", "category"):
+            if not isinstance(name := getattr(self, keyword), str | None):
+                raise SqlmineError(f"`{keyword}` must be the name of one column, not {name!r}.")
         is_keyed_by_row = self.shape in _BY_ROWS
         if (self.basket and not self.item and not is_keyed_by_row) or (
             self.shape == "long" and not self.basket
@@ -59,7 +63,7 @@ class BasketColumns:
         others = [name for name in shown if name not in texts]
         return Needs(
             keys=[*self.basket, *names(self.customer), *texts],
-            labels=[] if mined else others,
+            labels=[] if mined else [*others, *names(self.category)],
             values=self.columns if self.item or self.columns else None,
             exclude=self.exclude,
             extras=others if mined else [],

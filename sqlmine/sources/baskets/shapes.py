@@ -26,7 +26,7 @@ _TABLES = ("wide", "one-hot")
 
 @dataclass(frozen=True)
 class Lines:
-    """`rows` has the columns `keys`, `groups`, `amounts` and `item`. A line may be repeated."""
+    """`rows` has the columns `keys`, `groups`, `amounts`, `labels` and `item`. A line may be repeated."""
 
     source: Source
     shape: str
@@ -40,6 +40,8 @@ class Lines:
     #: The user's columns for the keys, if there are any, and for the amounts.
     basket: list[Column]
     sums: list[Column]
+    #: The user's column for each of `owner` and `category` that the rows have.
+    labels: dict[str, Column]
     #: Whether items are written `name=value`.
     has_named_items: bool
     has_one_column: bool
@@ -57,7 +59,7 @@ class Lines:
     @property
     def carried(self) -> list[str]:
         """Every column but `item`. Lines that were made of one source row share its `row_id`."""
-        return [*self.keys, *self.groups, *self.amounts, *(["row_id"] if self.sums else [])]
+        return [*self.keys, *self.groups, *self.amounts, *self.labels, *(["row_id"] if self.sums else [])]
 
     @property
     def groups(self) -> list[str]:
@@ -77,13 +79,16 @@ def open_lines(
     by, keys, sums = (
         list(dict.fromkeys(map(opened.column, named))) for named in (layout.by, layout.basket, layout.sums)
     )
-    others = [each for each in opened.columns if each not in (*by, *keys, *sums)]
+    roles = {"owner": layout.customer, "category": layout.category}
+    labels = {role: opened.column(name) for role, name in roles.items() if name}
+    with_a_role = [*by, *keys, *sums, *labels.values()]
+    others = [each for each in opened.columns if each not in with_a_role]
     shape = shape_of(
         workspace, opened, layout, [opened.column(name) for name in layout.item] or others, needs.slots
     )
     opened = replace(opened, notes=[*opened.notes, *shape.notes])
     if layout.split:
-        opened, shape = split_cells(workspace, opened, shape.cells, layout.split, [*by, *keys, *sums])
+        opened, shape = split_cells(workspace, opened, shape.cells, layout.split, with_a_role)
     cells = shape.cells
     skips = {"no basket key": any_of(map(is_missing, keys))} if keys else {}
     groups = map(read_as_key, mined.groups, by, strict=True) if mined else map(comparable, by)
@@ -93,6 +98,7 @@ def open_lines(
         **dict(zip(key_names, key_values, strict=True)),
         **{f"group_{position}": value for position, value in enumerate(groups)},
         **{f"amount_{position}": _amount(workspace, opened, each) for position, each in enumerate(sums)},
+        **{role: comparable(each) for role, each in labels.items()},
         **({"row_id": sql("ROW_KEY()")} if sums else {}),
     }
     # A row with no item is in no itemset, but its amounts are still its basket's.
@@ -134,6 +140,7 @@ def open_lines(
         skips,
         keys,
         sums,
+        labels,
         has_named_items,
         has_one_column,
         may_split=not (layout.split or layout.item[1:]),

@@ -1,22 +1,11 @@
-"""Seeded chance in integer arithmetic: the same splits on every engine, in any order of rows or columns."""
+"""Seeded splits: the same on every engine, in any order of rows or columns."""
 
 from collections.abc import Iterable, Mapping
 from random import Random
 
 from sqlmine.engines.queries import Query, Sql, Table, query, sql
+from sqlmine.sources.chance import mixed
 from sqlmine.sources.tables.attributes import Attribute
-
-#: A prime whose square fits in a BIGINT.
-PRIME = 2**31 - 1
-
-
-def mixed(number: Sql, chance: Random) -> Sql:
-    """Scramble a non-negative BIGINT into the range below `PRIME`."""
-    for _ in range(2):
-        a, b = chance.randrange(1, PRIME), chance.randrange(PRIME)
-        linear = sql("($x % $prime * $a + $b) % $prime", x=number, a=a, b=b, prime=PRIME)
-        number = sql("$x * $x % $prime", x=linear, prime=PRIME)
-    return number
 
 
 def in_order_of_name(attributes: Iterable[Attribute]) -> list[Attribute]:
