@@ -42,6 +42,16 @@ def ties(workspace: Workspace, answers: Relation, top: int) -> list[str]:
     return [f"Beyond `top={top}`, ties for the last place add {counted(int(extra), 'row')}."] if extra else []
 
 
+def small_groups(workspace: Workspace, baskets: Baskets, least: int) -> list[str]:
+    if not baskets.lines.by or least < ENOUGH_BASKETS:
+        return []
+    template = "SELECT COUNT(CASE WHEN baskets < $least THEN 1 END), COUNT(*) FROM $groups"
+    small, total = workspace.fetch_row(inline("small_groups", template, least=least, groups=baskets.groups))
+    return [
+        f"With fewer than {least:,} baskets, {small:,} of the {counted(total, 'group')} can have no answer."
+    ] * bool(small)
+
+
 def thin_rules(workspace: Workspace, rules: Table, baskets: Baskets, threshold: Threshold) -> list[str]:
     least = max(threshold.count, 0 if baskets.lines.by else threshold.share * baskets.count)
     total = workspace.size(rules)

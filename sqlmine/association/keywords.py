@@ -104,7 +104,7 @@ class SubstitutesCall(GroupsCall):
     category: str | None = text(None, "The column of each item's category. Only pairs within one are tested.")
     min_expected: Number = number(10, "Test the pairs that chance would put in at least this many baskets.")
     max_p: Number = number(0.05, "The greatest adjusted p-value.")
-    max_pairs: int = integer(10_000_000, "The budget: a job with more pairs to look at is refused.")
+    max_pairs: int = integer(50_000_000, "The budget: a job with more pairs to look at is refused.")
 
 
 class RecountCall(BasketKeywords, Call):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from sqlmine.association.advice import thin_rules, ties, unmatched_lookup, why_nothing
+from sqlmine.association.advice import small_groups, thin_rules, ties, unmatched_lookup, why_nothing
 from sqlmine.association.constraints import Constraints
 from sqlmine.association.itemsets.explosions import refuse_an_explosion
 from sqlmine.association.itemsets.finding import find_itemsets
@@ -72,6 +72,7 @@ def mine(workspace: Workspace, request: Request, prepared: Prepared | None = Non
         notes += misread
     elif not workspace.size(tables[found.key]):
         notes.append(why_nothing(workspace, found, search.threshold, selection, constraints))
+    notes += small_groups(workspace, baskets, search.threshold.count)
     if selection.top and workspace.size(tables[found.key]):
         notes += ties(workspace, found.answers, selection.top)
     return Mined(baskets, tables, notes)

@@ -46,10 +46,10 @@ class FrequentItemsets(Result):
         return self.rows(self.main, limit, shown)
 
     def _order(self, key: str) -> Sequence[str | Sql]:
-        is_ranked = (
-            key == ("rules" if "rules" in self.run.tables else "itemsets") and "top" in self.run.parameters
-        )
-        return [*([f"-{self.run.parameters['rank_by']}"] if is_ranked else []), *super()._order(key)]
+        """The highest supports of several groups would be those of the smallest."""
+        given, answers = self.run.parameters, "rules" if "rules" in self.run.tables else "itemsets"
+        is_ranked = key == answers and "top" in given and not (self.by and given["rank_by"] == "support")
+        return [*([f"-{given['rank_by']}"] if is_ranked else []), *super()._order(key)]
 
     def title(self) -> str:
         summary = self.run.summary

@@ -12,11 +12,10 @@ from sqlmine.association.factorials import P_SLACK, log_factorials
 from sqlmine.association.keywords import SubstitutesCall
 from sqlmine.association.result import Substitutes
 from sqlmine.engines.expressions import cast, column, columns, combined, named
-from sqlmine.engines.queries import Query, Relation, Table, inline, limited, query, sql
+from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError, SqlmineError, counted
 from sqlmine.keywords import takes
-from sqlmine.packings.pair_codes import PairCodes
 from sqlmine.results.job import start
 from sqlmine.sources.baskets.coding import Baskets, Wanted, gather_baskets, same_item
 from sqlmine.sources.baskets.layout import BasketColumns
@@ -28,9 +27,11 @@ _COLUMNS = ("items", "count", "expected", "lift", "p_value", "p_adjusted")
 # `expected` is rounded, and one that equals `min_expected` must pass.
 _SLACK = 1 - 1e-9
 # For each pair of the budget, those that may be listed in very long baskets.
-_LISTED_PER_PAIR = 200
+_LISTED_PER_PAIR = 40
 # One join serves so many sizes.
 _BLOCK = 24
+# More pairs are counted in a hash table.
+_MOST_COUNTERS = 2**24 - 3
 
 
 @takes(SubstitutesCall)
@@ -52,7 +53,7 @@ def substitutes(call: SubstitutesCall) -> Substitutes:
         tested = _likely_pairs(workspace, baskets, least, call.max_pairs)
         rare = query(
             "association/substitutes/test_pairs",
-            pairs=workspace.store(_with_counts(workspace, baskets, tested, call.max_pairs)),
+            pairs=_with_counts(workspace, baskets, tested, call.max_pairs),
             log_factorial=log_factorials("k"),
             max_p=float(max_p) * P_SLACK,
         )
@@ -72,13 +73,16 @@ def _likely_pairs(workspace: Workspace, baskets: Baskets, least: Fraction, budge
     sizes = workspace.store(
         query("association/substitutes/count_sizes", baskets=rows, items=gathered.items, fillers=fillers)
     )
-    norms = query("association/substitutes/measure_items", sizes=sizes, kinds=_kinds(baskets), least=bound)
-    near = query("association/substitutes/pair_items", items=workspace.store(norms))
-    if workspace.size(pairs := workspace.store(limited(near, budget + 1))) > budget:
+    norms = query("association/substitutes/measure_items", sizes=sizes, least=bound)
+    items = workspace.store(
+        query("association/substitutes/count_partners", items=norms, kinds=_kinds(baskets), least=bound)
+    )
+    if workspace.fetch_row(inline("pairs", "SELECT COALESCE(SUM(partners), 0) FROM $t", t=items))[0] > budget:
         raise BudgetError(
             f"More than {budget:,} pairs could be expected in {float(least):g} baskets. Raise `min_expected`, "
             f"pass `category`, or raise the budget `max_pairs={budget}`."
         )
+    pairs = workspace.store(query("association/substitutes/pair_items", items=items))
     names = columns(f"v{number}" for number in range(_BLOCK))
     block = {"width": _BLOCK, "numbers": list(range(_BLOCK)), "names": names}
     expected = query(
@@ -110,20 +114,21 @@ def _with_counts(workspace: Workspace, baskets: Baskets, pairs: Table, budget: i
             f"Baskets of up to {lengths.longest:,} items hold {lengths.unavoidable_pairs:,} pairs. Leave those "
             f"baskets out, or raise the budget `max_pairs={budget}`."
         )
-    (cutoff,) = workspace.fetch_row(inline("cutoff", "SELECT COALESCE(MAX(a), 0) + 1 FROM $t", t=pairs))
+    places = workspace.store(query("association/substitutes/place_pairs", pairs=pairs))
+    template = "SELECT COALESCE(MAX(a), 0) + 1, COALESCE(MAX(start + last_b), 0) + 1 FROM $t"
+    cutoff, counters = workspace.fetch_row(inline("extent", template, t=places))
     trimmed = workspace.store(
         query("association/counting/trim_baskets", baskets=gathered.rows, cutoff=cutoff)
     )
-    codes = PairCodes(range(cutoff), min(cutoff, gathered.width))
-    listed = query(
-        "association/counting/list_pairs",
+    counts = query(
+        "association/substitutes/count_pairs",
         baskets=workspace.spread(trimmed, lengths.longest**2),
-        is_in_slab=True,
-        pair=codes.of(sql("a"), sql("b")),
+        places=places,
+        counters=counters,
+        count=sql("SUM(weight)" if gathered.is_weighted else "COUNT(*)"),
     )
-    return query(
-        "association/substitutes/count_pairs", pairs=pairs, listed=listed, pair=codes.of(sql("a"), sql("b"))
-    )
+    stored = workspace.store(counts, dense_keys=counters if counters <= _MOST_COUNTERS else 0)
+    return query("association/substitutes/add_counts", pairs=pairs, places=places, counts=stored)
 
 
 def _published(workspace: Workspace, baskets: Baskets, pairs: Table) -> Query:

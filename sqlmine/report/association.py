@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from sqlmine.engines.queries import query
-from sqlmine.report.drawing import AMBER, BLUE, GREY, figure, hover
+from sqlmine.report.drawing import AMBER, BLUE, GREY, figure
 from sqlmine.report.published import Reportable
-from sqlmine.report.rule_charts import funnel, graph, groups_side_by_side, scatter, sentence
+from sqlmine.report.rule_charts import before_and_after, funnel, graph, groups_side_by_side, scatter, sentence
 from sqlmine.report.sections import Chart, Listing, Rows
 
 _SETTINGS = 40
-_RULE_COLUMNS = ("count", "support", "confidence", "lift")
+_FILTERS = ("count", "customers", "confidence", "lift")
+_RULE_COLUMNS = ("count", "support", "confidence", "lift", "lift_low")
 
 
 def itemsets(result: Reportable) -> Iterator[Chart | Listing]:
@@ -23,9 +24,13 @@ def itemsets(result: Reportable) -> Iterator[Chart | Listing]:
 
 def rules(result: Reportable) -> Iterator[Chart | Listing]:
     rows = Rows.of(result, "rules")
-    yield from _mined(result, rows) if "levels" in result.run.tables else [_recounted(rows)]
+    yield from (
+        _mined(result, rows)
+        if "levels" in result.run.tables
+        else [before_and_after(rows, "old_confidence", "Confidence when mined", "Confidence now")]
+    )
     shown = ["rule", *result.by, *_RULE_COLUMNS] if "sweep" in result.run.tables else _led_by("rule", result)
-    yield Listing("Rules", rows, shown, sentence, ["count", "confidence", "lift"])
+    yield Listing("Rules", rows, shown, sentence, [name for name in _FILTERS if name in shown])
 
 
 def _mined(result: Reportable, rows: Rows) -> Iterator[Chart]:
@@ -35,20 +40,6 @@ def _mined(result: Reportable, rows: Rows) -> Iterator[Chart]:
     yield funnel(result)
     if result.by and rows.records:
         yield groups_side_by_side(result)
-
-
-def _recounted(rows: Rows) -> Chart:
-    points = Scatter(
-        x=rows.column("old_confidence"),
-        y=rows.column("confidence"),
-        text=[*map(hover, rows.column("rule"))],
-        mode="markers",
-        marker={"color": BLUE, "opacity": 0.6},
-        hoverinfo="text",
-    )
-    same = Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY}, hoverinfo="skip")
-    drawn = figure(same, points, x="Confidence when mined", y="Confidence now", showlegend=False)
-    return Chart("scatter", "Do the rules still hold?", "A rule below the line has weakened.", drawn)
 
 
 def _led_by(name: str, result: Reportable) -> list[str]:

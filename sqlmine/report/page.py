@@ -14,15 +14,18 @@ from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from sqlmine.errors import SqlmineError
-from sqlmine.report import association, classification, rough
+from sqlmine.report import association, classification, decisions, rough
 from sqlmine.report.published import Reportable
 from sqlmine.report.sections import Chart, Listing
 from sqlmine.report.values import readable, visible
 from sqlmine.version import __version__
 
-#: A result is told by the first of these tables that it has. Sweeps and models have `_rules` too, so they go first.
+#: A result is told by the first of these tables that it has. Those that have `_rules` beside another go first.
 _SECTIONS: dict[str, Callable[[Reportable], Iterable[Chart | Listing]]] = {
     "sweep": association.sweep,
+    "changes": decisions.changes,
+    "pairs": decisions.substitutes,
+    "backtest": decisions.backtest,
     "conditions": classification.model,
     "rules": association.rules,
     "itemsets": association.itemsets,

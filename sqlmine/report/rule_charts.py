@@ -144,3 +144,21 @@ def groups_side_by_side(result: Reportable) -> Chart:
     )
     caption = f"The lift of the rules that the most groups share, in up to {_GROUPS} of the largest groups."
     return Chart("groups", f"By {', '.join(result.by)}", caption, drawn)
+
+
+def before_and_after(rows: Rows, before: str, x: str, y: str) -> Chart:
+    """`before` is the column of the confidence to compare with."""
+    points = Scatter(
+        x=rows.column(before),
+        y=rows.column("confidence"),
+        text=[*map(hover, rows.column("rule"))],
+        mode="markers",
+        marker={
+            "color": [BLUE if each.get("change", "steady") == "steady" else AMBER for each in rows.records],
+            "opacity": 0.6,
+        },
+        hoverinfo="text",
+    )
+    same = Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY}, hoverinfo="skip")
+    caption = "A rule below the line is weaker. Amber marks a change that chance does not explain."
+    return Chart("scatter", "Do the rules hold?", caption, figure(same, points, x=x, y=y, showlegend=False))

@@ -3,11 +3,12 @@
 WITH edges AS (
   SELECT DISTINCT parent_id, code, node_id FROM $paths AS p
 ), offered AS (
-  SELECT r.basket_id, r.length, r.node_id, UNNEST(b.codes) AS code
+  SELECT r.basket_id, r.length, r.node_id, e.last_code, UNNEST(b.codes) AS code
   FROM $reached AS r
   JOIN $baskets AS b ON b.basket_id = r.basket_id
-  SEMI JOIN edges AS e ON e.parent_id = r.node_id
+  JOIN (SELECT parent_id, MAX(code) AS last_code FROM edges GROUP BY parent_id) AS e ON e.parent_id = r.node_id
 )
 SELECT o.basket_id, o.length, e.node_id
 FROM offered AS o
 JOIN edges AS e ON e.parent_id = o.node_id AND e.code = o.code
+WHERE o.code <= o.last_code

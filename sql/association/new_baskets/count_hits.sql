@@ -3,17 +3,20 @@
 -- One row is one group: its baskets, and how many got any offer, and the hidden item in the $top, by each method.
 WITH popular AS (
   SELECT -node_id AS group_id, code, choice FROM $offers AS o WHERE rule_id IS NULL
+), lists AS (
+  SELECT group_id, COUNT(*) AS choices FROM popular GROUP BY group_id
 ), asked AS (
-  SELECT b.*, p.choice AS hidden_choice, COALESCE(n.choices, 0) AS choices
+  SELECT b.basket_id, b.group_id, b.hidden, p.choice AS hidden_choice, COALESCE(n.choices, 0) AS choices
   FROM $baskets AS b
   LEFT JOIN popular AS p ON p.code = b.hidden
-  LEFT JOIN (SELECT group_id, COUNT(*) AS choices FROM popular GROUP BY group_id) AS n ON n.group_id = b.group_id
+  LEFT JOIN lists AS n ON n.group_id = b.group_id
 ), held AS (
   SELECT l.basket_id, COUNT(*) AS listed, COUNT(CASE WHEN p.choice < l.hidden_choice THEN 1 END) AS ahead
   FROM (
-    SELECT basket_id, hidden_choice, UNNEST(codes) AS code
-    FROM asked
-    WHERE ARRAY_LENGTH(codes) >= LEAST(hidden_choice - $top, choices)
+    SELECT b.basket_id, p.choice AS hidden_choice, UNNEST(b.codes) AS code
+    FROM $baskets AS b
+    LEFT JOIN popular AS p ON p.code = b.hidden
+    WHERE ARRAY_LENGTH(b.codes) >= LEAST(p.choice - $top, (SELECT MIN(choices) FROM lists))
   ) AS l
   JOIN popular AS p ON p.code = l.code
   GROUP BY l.basket_id

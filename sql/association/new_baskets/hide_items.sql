@@ -1,8 +1,8 @@
--- Number the $baskets by their contents, so that equal ones are interchangeable. $mixed scrambles that `number`.
+-- Number the $baskets in an $order that owes nothing to that of the rows. $mixed scrambles that `number`.
 -- One row is one basket of two items or more, with one of them `hidden`, and the codes of the others.
 WITH numbered AS (
-  SELECT *, ROW_NUMBER() OVER (ORDER BY codes) AS number
-  FROM (SELECT basket_id, group_id, LIST_SORT(codes) AS codes FROM $baskets AS b WHERE ARRAY_LENGTH(codes) > 1) AS b
+  SELECT basket_id, group_id, sorted AS codes, ROW_NUMBER() OVER (ORDER BY $order) AS number
+  FROM (SELECT *, LIST_SORT(codes) AS sorted FROM $baskets AS b WHERE ARRAY_LENGTH(codes) > 1) AS b
 ), picked AS (
   SELECT basket_id, group_id, codes, codes[CAST($mixed % ARRAY_LENGTH(codes) AS INT) + 1] AS hidden FROM numbered
 )

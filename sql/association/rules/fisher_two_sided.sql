@@ -10,26 +10,26 @@ WITH peaks AS (
     (k1.log + k2.log) + (k3.log + k4.log) AS cells,
     (k1.log + k2.log) + (k3.log + k4.log) - ((p1.log + p2.log) + (p3.log + p4.log)) AS depth
   FROM peaks AS t
-  LEFT JOIN $logs AS m1 ON m1.n = a
-  LEFT JOIN $logs AS m2 ON m2.n = b
-  LEFT JOIN $logs AS m3 ON m3.n = held
-  LEFT JOIN $logs AS m4 ON m4.n = a + b - held
-  LEFT JOIN $logs AS m5 ON m5.n = a + b
-  LEFT JOIN $logs AS k1 ON k1.n = k
-  LEFT JOIN $logs AS k2 ON k2.n = held - k
-  LEFT JOIN $logs AS k3 ON k3.n = a - k
-  LEFT JOIN $logs AS k4 ON k4.n = b - held + k
-  LEFT JOIN $logs AS p1 ON p1.n = mode
-  LEFT JOIN $logs AS p2 ON p2.n = held - mode
-  LEFT JOIN $logs AS p3 ON p3.n = a - mode
-  LEFT JOIN $logs AS p4 ON p4.n = b - held + mode
+  JOIN $logs AS m1 ON m1.n = a
+  JOIN $logs AS m2 ON m2.n = b
+  JOIN $logs AS m3 ON m3.n = held
+  JOIN $logs AS m4 ON m4.n = a + b - held
+  JOIN $logs AS m5 ON m5.n = a + b
+  JOIN $logs AS k1 ON k1.n = k
+  JOIN $logs AS k2 ON k2.n = held - k
+  JOIN $logs AS k3 ON k3.n = a - k
+  JOIN $logs AS k4 ON k4.n = b - held + k
+  JOIN $logs AS p1 ON p1.n = mode
+  JOIN $logs AS p2 ON p2.n = held - mode
+  JOIN $logs AS p3 ON p3.n = a - mode
+  JOIN $logs AS p4 ON p4.n = b - held + mode
 ), reaches AS (
   -- With a variance v, the logarithm of a chance falls by at least s (s - 1) / 2 (v + s + 2) in s steps from the mode.
   SELECT *, CAST(CEIL(fall + SQRT(fall * fall + 2 * fall * (variance + 2))) AS BIGINT) AS reach
   FROM (
     SELECT
       *,
-      CASE WHEN depth < 4 THEN GREATEST(depth, 0) + 0.5 WHEN depth < 700 THEN depth + 22 ELSE 0 END AS fall,
+      CASE WHEN depth < 4 THEN GREATEST(depth, 0) + 0.5 WHEN depth < 700 THEN depth + 17 ELSE 0 END AS fall,
       CAST(a AS DOUBLE) * b * held * (a + b - held) / (a + b) / (a + b) / (a + b) AS variance
     FROM depths
   ) AS falls
@@ -41,10 +41,10 @@ WITH peaks AS (
 ), terms AS (
   SELECT t.*, (j1.log + j2.log) + (j3.log + j4.log) AS its_cells
   FROM others AS t
-  LEFT JOIN $logs AS j1 ON j1.n = j
-  LEFT JOIN $logs AS j2 ON j2.n = held - j
-  LEFT JOIN $logs AS j3 ON j3.n = a - j
-  LEFT JOIN $logs AS j4 ON j4.n = b - held + j
+  JOIN $logs AS j1 ON j1.n = j
+  JOIN $logs AS j2 ON j2.n = held - j
+  JOIN $logs AS j3 ON j3.n = a - j
+  JOIN $logs AS j4 ON j4.n = b - held + j
 ), sums AS (
   SELECT
     k, a, b, held, is_near,

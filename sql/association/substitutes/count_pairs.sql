@@ -1,10 +1,10 @@
--- One row is one of the $pairs, with the weight of the baskets in which its code as a $pair is $listed, and the number
--- of tests in its group.
-WITH coded AS (
-  SELECT *, $pair AS pair FROM $pairs AS p
-), counts AS (
-  SELECT l.pair, SUM(l.weight) AS count FROM $listed AS l SEMI JOIN coded AS c ON c.pair = l.pair GROUP BY l.pair
-)
-SELECT p.*, CAST(COALESCE(c.count, 0) AS BIGINT) AS count, COUNT(*) OVER (PARTITION BY p.group_id) AS tests
-FROM coded AS p
-LEFT JOIN counts AS c ON c.pair = p.pair
+-- One row is one of the $places, of which there are so many $counters, with the $count of the $baskets that hold its pair.
+-- From ABS and the remainder the planner knows that an array can hold them.
+SELECT ABS((start + b) % $counters) AS place, $count AS count
+FROM (
+  SELECT p.start, p.first_b, p.last_b, l.weight, UNNEST(l.codes) AS b
+  FROM (SELECT codes, UNNEST(codes) AS a, weight FROM $baskets AS t) AS l
+  JOIN $places AS p ON p.a = l.a
+) AS pairs
+WHERE b <= last_b AND b >= first_b
+GROUP BY 1

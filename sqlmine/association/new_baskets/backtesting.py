@@ -6,6 +6,7 @@ from sqlmine.association.keywords import BacktestCall
 from sqlmine.association.matching import recoded, spelt_items, with_rows
 from sqlmine.association.new_baskets.reading import Meeting
 from sqlmine.association.new_baskets.recommending import offers_for
+from sqlmine.engines.expressions import columns
 from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
@@ -41,8 +42,12 @@ def _with_one_hidden(workspace: Workspace, met: Meeting, seed: int) -> Table:
         rows = recoded(
             workspace, rows, inline("codes", "SELECT * FROM $t AS c WHERE code = new_code", t=codes)
         )
+    # Keys sort faster than contents. Without them, equal baskets are interchangeable.
+    order = ["group_id", *met.baskets.lines.keys] if met.baskets.lines.basket and not codes else ["sorted"]
     chance = mixed(sql("CAST(number AS BIGINT)"), Random(seed))
-    rows = workspace.store(query("association/new_baskets/hide_items", baskets=rows, mixed=chance))
+    rows = workspace.store(
+        query("association/new_baskets/hide_items", baskets=rows, order=columns(order), mixed=chance)
+    )
     return recoded(workspace, rows, codes, ["hidden"]) if codes and met.categories else rows
 
 

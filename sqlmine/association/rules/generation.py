@@ -14,6 +14,8 @@ from sqlmine.progress import log
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text
 
+_ONE_HABIT = " In a small group one shopper's habit can make that many: pass `customer` and `min_customers`."
+
 
 class Rules(NamedTuple):
     """All the confident rules of one search."""
@@ -48,6 +50,8 @@ def find_rules(
             return OverBudget(
                 f"There are more than {search.max_rules:,} confident rules. Raise `min_confidence`, `min_support` "
                 f"or `min_count`, set `max_rhs` or `max_length`, or raise the budget `max_rules={search.max_rules}`."
+                + _ONE_HABIT
+                * bool(itemsets.baskets.lines.by and not itemsets.search.min_customers)
             )
         if not found or len(levels) in (search.max_rhs, len(itemsets.levels) - 1):
             break
