@@ -59,7 +59,7 @@ def test_hostile_names_and_values_stay_text_in_sql(shop):
     name = HOSTILE[4]
     rows = frame([HOSTILE] * 2).assign(**{name: name})
     result = sqlmine.frequent_itemsets(
-        rows, con=shop.con, into=f'"{name}"', **LONG, by=name, require=name, max_length=1
+        rows, con=shop.con, into=f'"{name}"', **LONG, by=name, require=name, max_length=1, min_count=1
     )
     assert itemsets_of(result) == {(name,): 2}
     model = sqlmine.one_r(

@@ -55,11 +55,12 @@ def small_groups(workspace: Workspace, baskets: Baskets, least: int) -> list[str
 def thin_rules(workspace: Workspace, rules: Table, baskets: Baskets, threshold: Threshold) -> list[str]:
     least = max(threshold.count, 0 if baskets.lines.by else threshold.share * baskets.count)
     total = workspace.size(rules)
-    if least > ENOUGH_BASKETS - 1 or (total <= _FEW_RULES and baskets.count < _FEW_BASKETS):
+    if least > ENOUGH_BASKETS - 1:
         return []
     template = "SELECT COUNT(*) FROM $rules WHERE count < $enough"
     (thin,) = workspace.fetch_row(inline("thin_rules", template, rules=rules, enough=ENOUGH_BASKETS))
-    if not thin or (10 * thin < total and thin < 1_000):
+    is_plain_to_see = total <= _FEW_RULES and baskets.count < _FEW_BASKETS
+    if not thin or is_plain_to_see or (10 * thin < total and thin < 1_000):
         return []
     return [
         f"Fewer than {ENOUGH_BASKETS} baskets are behind {thin:,} of the {counted(total, 'rule')}, which may be "

@@ -84,6 +84,8 @@ def _for_postgres(part: exp.Expr) -> exp.Expr:
         case exp.Transform():
             template = "CASE WHEN $list IS NOT NULL THEN ARRAY(SELECT $of_x FROM UNNEST($list) AS u(x)) END"
             return _tree(template, list=part.this, of_x=part.expression.this)
+        case exp.Anonymous(this="LIST_EXTRACT"):
+            return exp.Bracket(this=part.expressions[0], expressions=part.expressions[1:], offset=1)
         case exp.ArraySize():
             return exp.Anonymous(this="CARDINALITY", expressions=[part.this])
         case exp.IntDiv():  # DIV() would give a NUMERIC
@@ -140,6 +142,8 @@ def _for_spark(part: exp.Expr) -> exp.Expr:
             return exp.convert(part.this)
         case exp.ArrayAgg(this=exp.Distinct(expressions=[element])):  # DISTINCT would shuffle twice
             return exp.Anonymous(this="COLLECT_SET", expressions=[element])
+        case exp.Anonymous(this="LIST_EXTRACT"):  # brackets count from 0 here
+            return exp.Anonymous(this="ELEMENT_AT", expressions=part.expressions)
         case exp.Literal(is_string=True):
             return _spark_text(part)
         case exp.Window(this=exp.RowNumber()) if not (part.args.get("order") or part.alias):

@@ -102,6 +102,7 @@ class Handle:
 
     def _select(self, key: str, limit: int | None, names: Sequence[str] = ()) -> Query:
         template, parameters = "SELECT $outputs FROM $table", dict[str, object]()
+        template += "" if isinstance(rows := self.complete(key), Table) else " AS t"
         if order := self._order(key):
             comparable = {each.name: bytewise(each) for each in self.describe(key)}
             terms = [
@@ -115,9 +116,7 @@ class Handle:
             parameters |= {f"key_{n}": term for n, (term, _) in enumerate(terms)}
         if limit is not None:
             template, parameters["limit"] = f"{template} LIMIT $limit", limit
-        return inline(
-            "read", template, outputs=columns(names) or sql("*"), table=self.complete(key), **parameters
-        )
+        return inline("read", template, outputs=columns(names) or sql("*"), table=rows, **parameters)
 
     def _order(self, key: str) -> Sequence[str | Sql]:
         return self.orders.get(key, ())

@@ -29,7 +29,7 @@ def remedies(mine, source, **options):
 
 
 @pytest.mark.parametrize("mine", [sqlmine.frequent_itemsets, sqlmine.association_rules])
-@pytest.mark.parametrize("asked", [{"top": 5}, {}, {"min_support": 1}])
+@pytest.mark.parametrize("asked", [{"top": 5, "min_count": 1}, {"min_support": 0.01}, {"min_support": 1}])
 def test_a_group_of_one_long_basket(db, mine, asked):
     options = {"con": db.con, "into": "r", **LONG, "by": "shop", "max_itemsets": 100_000, **asked}
     by_count, by_length = remedies(mine, ONE_LONG_BASKET, **options)
@@ -46,9 +46,9 @@ def test_repeated_lines_are_not_mistaken_for_an_explosion():
 @pytest.mark.slow
 def test_the_top_rules_of_each_real_store():
     options = {"basket": "basket_id", "item": "product_id", "by": "store_id", "top": 5}
-    by_count, _ = remedies(sqlmine.association_rules, journey("transactions"), **options)
-    rules = sqlmine.association_rules(journey("transactions"), **options, **by_count).rules
-    assert rules.store_id.nunique() > 100
+    result = sqlmine.association_rules(journey("transactions"), **options)
+    assert (result.rules.store_id.nunique() > 100, result.rules["count"].min()) == (True, 5)
+    assert result.rules.lift_low.is_monotonic_decreasing
 
 
 @pytest.mark.parametrize(

@@ -89,7 +89,7 @@ def test_a_huge_top_gives_every_recommendation(top):
 
 
 def test_a_column_named_in_two_letter_cases_is_one_column():
-    lines = frame([["a", "b"], ["a", "b"], ["a"], ["c"]]).assign(shop="x", price=2)
+    lines = frame([["a", "b"]] * 5 + [["a"], ["c"]]).assign(shop="x", price=2)
     rules = sqlmine.association_rules(lines, **LONG, by=["shop", "SHOP"], sums=["price", "Price"])
     assert rules.rules.equals(sqlmine.association_rules(lines, **LONG, by="shop", sums="price").rules)
     assert rules.recommend(lines).df()[["shop", "recommendation"]].to_numpy().tolist() == [["x", "b"]]

@@ -178,8 +178,10 @@ def published(result, keys, values, options):
 
 
 def with_threshold(options):
-    """`top` alone finds its own."""
-    return options if "top" in options and options.get("only") != "maximal" else options | {"min_count": 2}
+    """`top` alone finds its own. With `by` that would be five baskets at the least."""
+    if "top" in options and options.get("only") != "maximal":
+        return options | ({"min_count": 1} if "by" in options else {})
+    return options | {"min_count": 2}
 
 
 def check_rules(db, sales, options):
@@ -357,7 +359,7 @@ def test_queries_do_not_grow_with_the_groups():
     def queries(groups):
         steps, rows = [], pd.concat(frame(["abc", "abc", "ab"]).assign(shop=shop) for shop in range(groups))
         with watching(steps.append):
-            assert len(sqlmine.association_rules(rows, **LONG, by="shop").rules) == 12 * groups
+            assert len(sqlmine.association_rules(rows, **LONG, by="shop", min_count=1).rules) == 12 * groups
         return len(steps)
 
     assert queries(2) == queries(200)

@@ -22,7 +22,7 @@ def orders(tmp_path, monkeypatch):
 
 def test_rules_are_printed_and_published():
     done = command(f"{RULES} --min-support 0.5 --min-confidence 0.9 --db shop.duckdb --into affinity")
-    assert done.stdout.splitlines()[2].split() == ["{jam}", "=>", "{tea}", "2", "0.5", "1", "1.333"]
+    assert done.stdout.splitlines()[2].split() == ["{jam}", "=>", "{tea}", "2", "0.5", "1", "1.333", "0.4565"]
     assert "in 4 baskets" in done.stderr
     assert "Skipped 1 with no item" in done.stderr
     assert list(sqlmine.load("affinity", con="shop.duckdb").rules.rule) == ["{jam} => {tea}"]

@@ -31,7 +31,15 @@ def test_awkward_names_and_values(every_db):
     for table in ("itemsets", "rules", "levels", "trace"):
         ours, theirs = (each.table(table).filter(regex="(?<!_id)$") for each in (loaded, reference))
         pd.testing.assert_frame_equal(ours.astype(theirs.dtypes), theirs, check_exact=True)
-    assert every_db.tables() == ["lines", "r_itemsets", "r_levels", "r_rules", "r_run", "r_trace"]
+    assert every_db.tables() == [
+        "lines",
+        "r_itemsets",
+        "r_levels",
+        "r_popular",
+        "r_rules",
+        "r_run",
+        "r_trace",
+    ]
 
 
 def test_many_items_from_a_frame(every_db):
@@ -51,7 +59,9 @@ def test_a_wide_table_in_groups(every_db):
         (None, float("nan"), None, None, None),
     ]
     source = every_db.create("t", columns, rows)
-    with sqlmine.frequent_itemsets(source, con=every_db.con, shape="wide", by="shop", max_length=1) as result:
+    with sqlmine.frequent_itemsets(
+        source, con=every_db.con, shape="wide", by="shop", max_length=1, min_count=1
+    ) as result:
         assert result.rows("itemsets", names=("Shop", "items", "support"))[1] == [
             ("a", ["day=2020-01-31"], 1.0),
             (None, ["it's ${x}=0.5"], 0.5),

@@ -27,7 +27,7 @@ def test_a_rerun_replaces_its_tables_and_drops_the_stale_ones(shop):
     mine(shop, trace=True)
     mine(shop, into="r_2")
     mine(shop, function=sqlmine.frequent_itemsets, min_count=3)
-    neighbours = ["r_2_itemsets", "r_2_levels", "r_2_rules", "r_2_run"]
+    neighbours = ["r_2_itemsets", "r_2_levels", "r_2_popular", "r_2_rules", "r_2_run"]
     assert shop.tables() == ["lines", *neighbours, "r_itemsets", "r_levels", "r_run"]
     assert itemsets_of(sqlmine.load("r", con=shop.con)) == {("a",): 3}
 
@@ -76,7 +76,7 @@ def test_without_into_results_last_until_closed(shop):
         result.table("rules")
 
 
-@pytest.mark.parametrize(("ending", "tables"), [("COMMIT", 5), ("ROLLBACK", 1)])
+@pytest.mark.parametrize(("ending", "tables"), [("COMMIT", 6), ("ROLLBACK", 1)])
 def test_the_callers_transaction_stays_theirs(shop, ending, tables):
     shop.sql("BEGIN")
     shop.sql("INSERT INTO lines VALUES (9, 'z')")

@@ -133,7 +133,7 @@ def test_results_join_to_a_column_of_any_collation(db, into):
     collation = "NOCASE" if db.dialect == "duckdb" else '"en-x-icu"'
     db.sql(f"CREATE TABLE names (name TEXT COLLATE {collation}); INSERT INTO names VALUES ('a')")
     with sqlmine.association_rules(
-        frame(["ab"]).assign(shop="a"), con=db.con, into=into, **LONG, by="shop"
+        frame(["ab"] * 5).assign(shop="a"), con=db.con, into=into, **LONG, by="shop"
     ) as result:
         joined = f"{result.tables['rules']} AS r JOIN names ON name = r.lhs[1] AND name = r.shop AND name <> r.rule"
         assert db.count(joined) == 1

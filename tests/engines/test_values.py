@@ -192,7 +192,9 @@ def test_an_infinite_amount_is_named():
 def test_long_numbers_in_duckdbs_frames(duck, kind, first):
     source = each_its_own_class(duck, kind, [first, first + 1, first + 2])
     survives(duck, source, 3)
-    items = sqlmine.frequent_itemsets(source, con=duck.con, into="i", basket="y", item="x", by="x").itemsets
+    items = sqlmine.frequent_itemsets(
+        source, con=duck.con, into="i", basket="y", item="x", by="x", min_count=1
+    ).itemsets
     assert list(items.x) == [first, first + 1, first + 2] == [item for (item,) in items["items"]]
 
 

@@ -1,11 +1,13 @@
 """Results that an earlier release stored open whole, and can be used, reported and replaced."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import sqlmine
+from tests.support.evidence import COUNTS, lift_low
 
 MODELS = ["ripper", "cn2", "one_r", "c45_rules", "rough_rules", "rule_set"]
 OTHERS = ["frequent_itemsets", "association_rules", "sweep", "evaluate_rules", "evaluate", "cross_validate"]
@@ -59,6 +61,18 @@ def test_models_predict_what_they_did(db):
     )
     assert stored == counted
     assert set(results["discretize"].apply("t", into="again").df().x) == set(results["discretize"].bins.label)
+
+
+def test_old_rules_give_what_their_counts_allow(db):
+    rules, cart = restore(db)["association_rules"], "SELECT 1 AS b, 'jam' AS sku, DATE '2024-01-01' AS day"
+    rows = rules.rules
+    assert list(rows.lift_low) == pytest.approx(
+        [*map(lift_low, *(rows[name] for name in COUNTS), strict=True)]
+    )
+    assert len(rules.recommend(cart, rank_by="lift_low", into="offers").df()) == 2
+    for method in (rules.backtest, partial(rules.recommend, fill="popular")):
+        with pytest.raises(sqlmine.SqlmineError, match="Mine them again"):
+            method(cart)
 
 
 def test_rules_recommend_and_a_rerun_replaces_them(every_db):

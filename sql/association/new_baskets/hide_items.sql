@@ -4,7 +4,8 @@ WITH numbered AS (
   SELECT basket_id, group_id, sorted AS codes, ROW_NUMBER() OVER (ORDER BY $order) AS number
   FROM (SELECT *, LIST_SORT(codes) AS sorted FROM $baskets AS b WHERE ARRAY_LENGTH(codes) > 1) AS b
 ), picked AS (
-  SELECT basket_id, group_id, codes, codes[CAST($mixed % ARRAY_LENGTH(codes) AS INT) + 1] AS hidden FROM numbered
+  SELECT basket_id, group_id, codes, LIST_EXTRACT(codes, CAST($mixed % ARRAY_LENGTH(codes) + 1 AS INT)) AS hidden
+  FROM numbered
 )
 SELECT basket_id, group_id, hidden, LIST_FILTER(codes, lambda x: x <> hidden) AS codes
 FROM picked

@@ -26,9 +26,10 @@ class Customers:
         self._workspace, self._levels = workspace, list[Table]()
         self._baskets = baskets
         self._visits = workspace.store(query("association/counting/number_visits", owners=baskets.owners))
-        template = "SELECT MAX(customer) + 1, MAX(visit) + 1, COUNT(*) / COUNT(CASE WHEN visit = 0 THEN 1 END) FROM $t"
+        template = "SELECT MAX(customer) + 1, MAX(visit) + 1, COUNT(CASE WHEN visit = 0 THEN 1 END) FROM $t"
         extent = workspace.fetch_row(inline("visits", template, t=self._visits))
-        customers, most_visits, usual_visits = (int(each or 1) for each in extent)
+        customers, most_visits, in_all_groups = (int(each or 1) for each in extent)
+        usual_visits = workspace.size(self._visits) // in_all_groups or 1
         #: How many visits a block holds, how many words of customers, and how many blocks a customer may need.
         self._depth = min(usual_visits, _BLOCK_WORDS)
         self._breadth = min(_BLOCK_WORDS // self._depth, -(-customers // WORD_BITS))

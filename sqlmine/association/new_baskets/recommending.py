@@ -82,9 +82,7 @@ def recommendations(
         keys=[*groups, *keys],
         columns=columns(shown, "r"),
     )
-    return rows, [] if met.popular or baskets.count < _MANY_BASKETS else _unserved(
-        workspace, ranked, baskets.count
-    )
+    return rows, [] if met.popular else _unserved(workspace, ranked, baskets.count)
 
 
 def _unserved(workspace: Workspace, ranked: Table, baskets: int) -> list[str]:
@@ -93,4 +91,4 @@ def _unserved(workspace: Workspace, ranked: Table, baskets: int) -> list[str]:
         f"No rule has anything for {baskets - served:,} of the {counted(baskets, 'basket')}. Pass `fill='popular'`, "
         "or mine with lower thresholds; `backtest` shows whether the rules beat popularity."
     )
-    return [note] * (2 * served < baskets)
+    return [note] * (2 * served < baskets >= _MANY_BASKETS)
