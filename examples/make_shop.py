@@ -39,7 +39,8 @@ names = ["customer_id", "plan", "region", "visits", "complaints", "churned"]
 con.register("people", pd.DataFrame(map(customer, range(1_500)), columns=names))
 con.execute("""
     CREATE TABLE order_lines AS
-    SELECT basket_id AS order_id, week, product_type AS sku, sales_value AS revenue
+    SELECT basket_id AS order_id, week, store_id AS store, household_id AS household,
+        product_type AS sku, sales_value AS revenue
     FROM journey_transactions JOIN journey_products USING (product_id)
     WHERE week BETWEEN 2 AND 5;
     CREATE TABLE products AS

@@ -3,15 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sqlmine.association.result import (
-    AssociationRules,
-    Backtest,
-    Comparison,
-    FrequentItemsets,
-    RecountedRules,
-    Substitutes,
-    Sweep,
-)
+from sqlmine.association.new_baskets.results import Backtest, RecountedRules
+from sqlmine.association.result import AssociationRules, Comparison, FrequentItemsets, Substitutes, Sweep
 from sqlmine.classification import api
 from sqlmine.classification.fitting import Learner
 from sqlmine.classification.keywords import C45Call, Cn2Call, OneRCall, RipperCall

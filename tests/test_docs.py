@@ -79,6 +79,9 @@ def test_every_result_column_is_documented():
     results = [
         rules,
         rules.evaluate(orders),
+        rules.backtest(orders),
+        sqlmine.compare(orders.assign(shop=orders.basket), **LONG, by="shop", customer="revenue"),
+        sqlmine.substitutes(orders, **LONG, customer="revenue"),
         model,
         model.evaluate(PATIENTS),
         sqlmine.discretize(orders),
@@ -90,6 +93,9 @@ def test_every_result_column_is_documented():
     for result in results:
         for key in result.tables:
             documented = re.findall(r"`(\w+)`", "".join(re.findall(rf"(?m)^\| `_{key}` .*", page)))
-            assert {each.name.removeprefix("old_") for each in result.describe(key)} <= set(documented), key
+            assert {each.name.removeprefix("old_") for each in result.describe(key)} <= {
+                *documented,
+                *result.by,
+            }, key
     for output, given in [(rules.recommend(orders), orders), (model.predict(PATIENTS), PATIENTS)]:
         assert [name for name in output.rows()[0] if name not in given and f"`{name}`" not in page] == []

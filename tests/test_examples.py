@@ -20,7 +20,7 @@ PRINTS = [
     ("course_grades", "student-mat.csv", "{G2=D} => {G3=D}"),
     ("iris", None, "petal_width < 0.8 THEN species = 'setosa'"),
     ("likert_survey", None, "{q6=agree} => {q7=agree}"),
-    ("retail_study", None, "{CAT LITTER} => {CAT FOOD}"),
+    ("retail_study", None, "EGGS: EGGS - X-LARGE"),
     ("six_patients", None, "{smoking, symptom}"),
     ("supermarket", None, "{FROSTING} => {LAYER CAKE MIX}"),
     ("textbook_apriori", None, "pruned"),

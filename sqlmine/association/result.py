@@ -1,4 +1,4 @@
-"""The results of the functions on baskets, and of the methods of rules."""
+"""The results of the functions on baskets."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, ClassVar
@@ -11,9 +11,10 @@ from sqlmine.association.new_baskets.familiarity import absent_groups, unfamilia
 from sqlmine.association.new_baskets.reading import read_again
 from sqlmine.association.new_baskets.recommending import recommendations
 from sqlmine.association.new_baskets.recounting import recounted
+from sqlmine.association.new_baskets.results import Backtest, RecountedRules
 from sqlmine.association.rules.changes import largest_first
 from sqlmine.engines.base import Row
-from sqlmine.engines.expressions import bytewise, named
+from sqlmine.engines.expressions import named
 from sqlmine.engines.queries import Sql, sql
 from sqlmine.errors import counted
 from sqlmine.results.handle import TableAsFrame
@@ -173,33 +174,15 @@ class Comparison(AssociationRules):
 
     def title(self) -> str:
         summary, baseline = self.run.summary, self.run.parameters.get("baseline")
-        against = "the others" if baseline is None else ", ".join(map(str, several(baseline)))
+        against = (
+            "the others"
+            if baseline is None
+            else ", ".join(map("{}={}".format, self.by, several(baseline), strict=True))
+        )
         return (
             f"{counted(summary['changed'], 'real change')} among {counted(summary['compared'], 'rule')} "
             f"in {summary['groups']:,} groups, each against {against}"
         )
-
-
-class RecountedRules(Result):
-    main = "rules"
-    headline = ("rule", "count", "old_confidence", "confidence", "old_lift", "lift", "change")
-    rules = TableAsFrame()
-
-    def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
-        return self.rows("rules", limit, self.by + self.headline[: None if self._is_tested else -1])
-
-    def _order(self, key: str) -> Sequence[str | Sql]:
-        untested = ["-old_lift", "-old_count", "-old_confidence", "lhs", "rhs"]
-        return () if key != "rules" else largest_first("old_") if self._is_tested else untested
-
-    @property
-    def _is_tested(self) -> bool:
-        """Format 1 has no tests."""
-        return any(each.name == "p_adjusted" for each in self.describe("rules"))
-
-    def title(self) -> str:
-        summary = self.run.summary
-        return f"{counted(summary['rules'], 'rule')} counted again in {counted(summary['baskets'], 'basket')}"
 
 
 class Substitutes(Result):
@@ -217,22 +200,4 @@ class Substitutes(Result):
         return (
             f"{counted(summary['pairs'], 'pair')} of substitutes among {summary['tests']:,} tested, "
             f"in {counted(summary['baskets'], 'basket')}"
-        )
-
-
-class Backtest(Result):
-    main = "backtest"
-    backtest = TableAsFrame()
-
-    def _order(self, key: str) -> Sequence[str | Sql]:
-        methods = sql("CASE method WHEN 'rules' THEN 1 WHEN 'filled' THEN 2 ELSE 3 END")
-        groups = [bytewise(each) for each in self.describe(key) if each.name in self.by]
-        return ["-baskets", *groups, methods] if key == "backtest" else ()
-
-    def title(self) -> str:
-        tried, hits = self.run.summary["tried"], self.run.summary["hits"]
-        rules, filled, popular = (f"{hits[method] / tried:.1%}" for method in ("rules", "filled", "popular"))
-        return (
-            f"The rules find the hidden item in {rules} of {counted(tried, 'basket')}, {filled} when filled, "
-            f"and popularity alone in {popular}"
         )
