@@ -21,6 +21,11 @@ from sqlmine.sources.values import typed
 _COMPARED = ("count", "lhs_count", "confidence", "lift")
 _COLUMNS = ("rule", "lhs", "rhs", *_COMPARED, *(f"baseline_{name}" for name in _COMPARED), *CHANGE_COLUMNS)
 _EXAMPLES = 12
+# The higher confidence rests on those who bought the whole rule, and the lower on those who bought its left side.
+_ENOUGH_CUSTOMERS = (
+    "CASE change WHEN 'stronger' THEN LEAST(customers, baseline_lhs_customers)"
+    " ELSE LEAST(lhs_customers, baseline_customers) END >= $least"
+)
 
 
 @takes(CompareCall)
@@ -101,7 +106,6 @@ def _changes(
     if baskets.owners:
         owned = {"baskets": baskets.gathered.rows, "owners": baskets.owners, "same_key": baskets.same_key}
         held = query("association/compare/count_customers", holders=found.holders, **owned)
-    customers = {"customers": "whole", "lhs_customers": "lhs"} if baskets.owners else {}
     counts = query(
         "association/compare/count_in_groups",
         rules=rules,
@@ -110,11 +114,7 @@ def _changes(
         groups=baskets.groups,
         is_baseline=sql("group_id = $baseline", baseline=baseline) if baseline else True,
         is_own=baseline is None,
-        more=[sql("COALESCE($own, 0)", own=column("customers", side)) for side in customers.values()],
-        names=columns(customers),
     )
-    # A rise is the doing of those who bought the whole rule, and a fall of those who bought the left side.
-    template = "CASE change WHEN 'stronger' THEN customers ELSE lhs_customers END >= $least"
     return query(
         "association/compare/changes",
         rows=with_changes(workspace, workspace.store(counts), "baseline_"),
@@ -125,6 +125,6 @@ def _changes(
         measures=[
             named(measure(name, of=side), side + name) for side in ("", "baseline_") for name in _COMPARED
         ],
-        has_enough=sql(template, least=min_customers) if min_customers else True,
-        more=columns(customers),
+        has_enough=sql(_ENOUGH_CUSTOMERS, least=min_customers),
+        more=columns(["customers", "lhs_customers"] if baskets.owners else []),
     )

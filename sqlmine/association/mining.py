@@ -54,9 +54,8 @@ class Prepared(NamedTuple):
 
 def mine(workspace: Workspace, request: Request, prepared: Prepared | None = None) -> Mined:
     selection, rule_search = request.selection, request.rule_search
-    baskets, search, constraints, _, categories, having, notes = prepared = prepared or prepare(
-        workspace, request
-    )
+    prepared = prepared or prepare(workspace, request)
+    baskets, search, constraints, _, categories, having, notes = prepared
     find = partial(_find, workspace, prepared, selection)
     if selection.top and selection.seeks_threshold:
         found = within_budget(seek_threshold(workspace, baskets, search, rule_search, selection.top, find))
@@ -121,6 +120,5 @@ def prepare(workspace: Workspace, request: Request, *, keeps_all: bool = False) 
     notes = constraints.unmatched(baskets.items)
     notes += unmatched_lookup(workspace, baskets, "hierarchy", hierarchy.categories) if hierarchy else []
     notes += unmatched_lookup(workspace, baskets, "names", names) if names else []
-    return Prepared(
-        baskets, search, constraints, names, hierarchy.categories if hierarchy else None, having, notes
-    )
+    categories = hierarchy.categories if hierarchy else None
+    return Prepared(baskets, search, constraints, names, categories, having, notes)

@@ -57,10 +57,8 @@ def substitutes(call: SubstitutesCall) -> Substitutes:
             log_factorial=log_factorials("k"),
             max_p=float(max_p) * P_SLACK,
         )
-        found = workspace.size(
-            workspace.stage("pairs", _published(workspace, baskets, workspace.store(rare)))
-        )
-        tests = workspace.size(tested)
+        pairs = workspace.stage("pairs", _published(workspace, baskets, workspace.store(rare)))
+        found, tests = workspace.size(pairs), workspace.size(tested)
         notes = signs_of_a_misreading(workspace, baskets) or ([] if found else [_why_none(call, tests)])
         summary = {**baskets.summary, "pairs": found, "tests": tests}
         return job.publish(Substitutes, baskets.reading, summary, notes, by=lines.by_names)

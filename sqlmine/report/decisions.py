@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from plotly.graph_objects import Bar
 
-from sqlmine.report.drawing import BLUE, GREY, figure, label, rows_down
+from sqlmine.report.drawing import BLUE, GREY, figure, rows_down
 from sqlmine.report.published import Reportable
 from sqlmine.report.rule_charts import before_and_after, sides
 from sqlmine.report.sections import Chart, Listing, Record, Rows
@@ -40,10 +40,8 @@ def substitutes(result: Reportable) -> Iterator[Chart | Listing]:
             Bar(name=name, x=[pair[key] for pair in first], orientation="h", marker={"color": colour})
             for name, key, colour in [("By chance", "expected", GREY), ("In fact", "count", BLUE)]
         )
-        drawn = figure(*bars, x="Baskets with both", yaxis=rows_down([""] * len(first))["yaxis"], height=420)
-        drawn.update_yaxes(
-            ticktext=["<br>".join(label(readable(item)) for item in pair["items"]) for pair in first]
-        )
+        labels = [" / ".join(readable(item)[:28] for item in pair["items"]) for pair in first]
+        drawn = figure(*bars, x="Baskets with both", **rows_down(labels, 60))
         yield Chart(
             "pairs",
             "The surest substitutes",

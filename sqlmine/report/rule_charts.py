@@ -160,5 +160,5 @@ def before_and_after(rows: Rows, before: str, x: str, y: str) -> Chart:
         hoverinfo="text",
     )
     same = Scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY}, hoverinfo="skip")
-    caption = "A rule below the line is weaker. Amber marks a change that chance does not explain."
+    caption = "Each rule of the table below. Under the line it is weaker; in amber, by more than chance."
     return Chart("scatter", "Do the rules hold?", caption, figure(same, points, x=x, y=y, showlegend=False))

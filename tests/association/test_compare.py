@@ -130,7 +130,10 @@ def test_one_shopper_makes_no_change():
     )
     options = {**LONG, "by": "shop", "baseline": "n", "rhs_allow": "b", "customer": "who"}
     assert [*sqlmine.compare(rows, **options).changes.change] == ["stronger"]
-    assert [*sqlmine.compare(rows, **options, min_customers=2).changes.change] == ["steady"]
+    for baseline in "ns":
+        assert [
+            *sqlmine.compare(rows, **options | {"baseline": baseline}, min_customers=2).changes.change
+        ] == ["steady"]
 
 
 @pytest.mark.slow

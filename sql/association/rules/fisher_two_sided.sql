@@ -48,7 +48,9 @@ WITH peaks AS (
 ), sums AS (
   SELECT
     k, a, b, held, is_near,
-    SUM(CASE WHEN is_near = (its_cells < cells - 1e-7) AND margins - its_cells > -700 THEN EXP(margins - its_cells) ELSE 0 END) AS chance
+    SUM(
+      CASE WHEN is_near = (its_cells < cells - 1e-7) AND margins - its_cells > -700 THEN EXP(margins - its_cells) ELSE 0 END
+    ) AS chance
   FROM terms
   GROUP BY k, a, b, held, is_near
 )

@@ -2,5 +2,8 @@
 SELECT n, $log AS log
 FROM (
   SELECT UNNEST(GENERATE_SERIES(1024 * page, 1024 * page + 1023)) AS n
-  FROM (SELECT UNNEST(GENERATE_SERIES(CAST(0 AS BIGINT), CAST($most AS BIGINT) // 1024)) AS page FROM (SELECT 1) AS one) AS pages
+  FROM (
+    SELECT UNNEST(GENERATE_SERIES(CAST(0 AS BIGINT), last_page)) AS page
+    FROM (SELECT CAST($most AS BIGINT) // 1024 AS last_page) AS book
+  ) AS pages
 ) AS numbers

@@ -11,7 +11,9 @@ WITH sized AS (
   FROM sized
   GROUP BY group_id, size
 ), counts AS (
-  SELECT code, size, SUM(weight) AS count FROM (SELECT UNNEST(codes) AS code, size, weight FROM sized) AS l GROUP BY code, size
+  SELECT code, size, SUM(weight) AS count
+  FROM (SELECT UNNEST(codes) AS code, size, weight FROM sized) AS l
+  GROUP BY code, size
 )
 SELECT i.group_id, c.code, s.place, CAST(c.count AS DOUBLE) AS count, s.share
 FROM counts AS c
