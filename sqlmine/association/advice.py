@@ -10,7 +10,7 @@ from sqlmine.association.itemsets.finding import find_itemsets
 from sqlmine.association.keywords import ENOUGH_BASKETS
 from sqlmine.association.measures import measure
 from sqlmine.association.rules.generation import find_rules
-from sqlmine.association.search import OverBudget, RuleSearch, Search, Threshold, within_budget
+from sqlmine.association.search import ONE_HABIT, OverBudget, RuleSearch, Search, Threshold, within_budget
 from sqlmine.association.selection.filters import Found
 from sqlmine.association.selection.options import Selection
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
@@ -47,9 +47,10 @@ def small_groups(workspace: Workspace, baskets: Baskets, least: int) -> list[str
         return []
     template = "SELECT COUNT(CASE WHEN baskets < $least THEN 1 END), COUNT(*) FROM $groups"
     small, total = workspace.fetch_row(inline("small_groups", template, least=least, groups=baskets.groups))
-    return [
+    note = (
         f"With fewer than {least:,} baskets, {small:,} of the {counted(total, 'group')} can have no answer."
-    ] * bool(small)
+    )
+    return [note + ONE_HABIT * (not baskets.owners)] * bool(small)
 
 
 def thin_rules(workspace: Workspace, rules: Table, baskets: Baskets, threshold: Threshold) -> list[str]:

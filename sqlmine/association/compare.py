@@ -2,12 +2,12 @@
 
 from sqlmine.arguments import several
 from sqlmine.association.keywords import CompareCall
-from sqlmine.association.matching import match, recoded, sides_of, with_rows
+from sqlmine.association.matching import count_holders, match, recoded, sides_of, with_rows
 from sqlmine.association.measures import measure
 from sqlmine.association.mining import mine, prepare
 from sqlmine.association.request import Request
 from sqlmine.association.result import Comparison
-from sqlmine.association.rules.changes import CHANGE_COLUMNS, with_changes
+from sqlmine.association.rules.changes import CHANGE_COLUMNS, notes_on_steady, with_changes, without_habits
 from sqlmine.engines.expressions import all_of, bytewise, column, columns, named
 from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
@@ -15,17 +15,12 @@ from sqlmine.errors import BudgetError, SqlmineError, counted, listing
 from sqlmine.keywords import takes
 from sqlmine.results.job import start
 from sqlmine.sources.baskets.coding import Baskets
-from sqlmine.sources.columns import binary_text, find, refuse_collisions
+from sqlmine.sources.columns import binary_text, find, plain_value, refuse_collisions
 from sqlmine.sources.values import typed
 
 _COMPARED = ("count", "lhs_count", "confidence", "lift")
 _COLUMNS = ("rule", "lhs", "rhs", *_COMPARED, *(f"baseline_{name}" for name in _COMPARED), *CHANGE_COLUMNS)
 _EXAMPLES = 12
-# The higher confidence rests on those who bought the whole rule, and the lower on those who bought its left side.
-_ENOUGH_CUSTOMERS = (
-    "CASE change WHEN 'stronger' THEN LEAST(customers, baseline_lhs_customers)"
-    " ELSE LEAST(lhs_customers, baseline_customers) END >= $least"
-)
 
 
 @takes(CompareCall)
@@ -60,6 +55,11 @@ def compare(call: CompareCall) -> Comparison:
         (changed,) = workspace.fetch_row(
             inline("changed", "SELECT COUNT(*) FROM $changes WHERE change <> 'steady'", changes=changes)
         )
+        mined.notes.extend(notes_on_steady(workspace, changes, "baseline_"))
+        if changed and groups == 2 and not baseline:
+            mined.notes.append(
+                "With two groups, each change is listed from both sides. Pass `baseline` for one."
+            )
         return mined.publish(job, Comparison, groups=groups, compared=workspace.size(rules), changed=changed)
 
 
@@ -68,9 +68,9 @@ def _group_of(workspace: Workspace, baskets: Baskets, values: list[object]) -> i
     if len(values) != len(by):
         raise SqlmineError(f"`baseline` needs one value for each of {listing(baskets.lines.by_names)}.")
     is_it = all_of(
-        sql("$own = $value", own=column(name), value=typed(value, of))
-        if value is not None
-        else sql("$own IS NULL", own=column(name))
+        sql("$own IS NULL", own=column(name))
+        if value is None
+        else sql("$own = $value", own=plain_value(of, column(name)), value=typed(value, of))
         for name, value, of in zip(baskets.lines.groups, values, by, strict=True)
     )
     for (group_id,) in workspace.fetch(
@@ -102,22 +102,22 @@ def _changes(
     items = workspace.store(inline("items", template, codes=codes))
     pooled = recoded(workspace, baskets.gathered.rows, codes)
     found = match(workspace, with_rows(baskets, pooled, items), sides_of(rules))
-    held = query("association/compare/count_nodes", holders=found.holders, baskets=pooled)
-    if baskets.owners:
-        owned = {"baskets": baskets.gathered.rows, "owners": baskets.owners, "same_key": baskets.same_key}
-        held = query("association/compare/count_customers", holders=found.holders, **owned)
+    is_baseline = sql("group_id = $baseline", baseline=baseline) if baseline else True
     counts = query(
         "association/compare/count_in_groups",
         rules=rules,
         nodes=workspace.store(found.nodes),
-        counts=workspace.store(held),
+        counts=count_holders(workspace, baskets, found),
         groups=baskets.groups,
-        is_baseline=sql("group_id = $baseline", baseline=baseline) if baseline else True,
+        is_baseline=is_baseline,
         is_own=baseline is None,
     )
+    tested = with_changes(workspace, workspace.store(counts), "baseline_", min_customers)
+    if min_customers > 1:
+        tested = without_habits(workspace, tested, "baseline_", baskets, found, is_baseline)
     return query(
         "association/compare/changes",
-        rows=with_changes(workspace, workspace.store(counts), "baseline_"),
+        rows=tested,
         rules=rules,
         groups=baskets.groups,
         by=baskets.group_columns(),
@@ -125,6 +125,5 @@ def _changes(
         measures=[
             named(measure(name, of=side), side + name) for side in ("", "baseline_") for name in _COMPARED
         ],
-        has_enough=sql(_ENOUGH_CUSTOMERS, least=min_customers),
         more=columns(["customers", "lhs_customers"] if baskets.owners else []),
     )

@@ -30,7 +30,7 @@ class ItemsetsCall(GroupsCall):
     )
     min_support: Number | None = number(
         None,
-        f"The least share of the baskets. Left out: {DEFAULT_SUPPORT}, or none with `top` or `min_count`.",
+        f"The least share of baskets. Left out: {DEFAULT_SUPPORT}, or none with `min_count` or a `top` by support.",
     )
     min_count: int | None = integer(
         None,

@@ -90,3 +90,12 @@ def with_rows(baskets: Baskets, rows: Table, items: Table | None = None) -> Bask
     return replace(
         baskets, gathered=baskets.gathered._replace(rows=rows, items=items or baskets.gathered.items)
     )
+
+
+def count_holders(workspace: Workspace, baskets: Baskets, found: Matches) -> Table:
+    """(node_id, group_id, count, customers). Without owners there are no customers."""
+    common = {"holders": found.holders, "baskets": baskets.gathered.rows}
+    if not baskets.owners:
+        return workspace.store(query("association/matching/count_nodes", **common))
+    owned = {"owners": baskets.owners, "same_key": baskets.same_key}
+    return workspace.store(query("association/matching/count_customers", **common, **owned))

@@ -12,7 +12,7 @@ from sqlmine.association.new_baskets.reading import read_again
 from sqlmine.association.new_baskets.recommending import recommendations
 from sqlmine.association.new_baskets.recounting import recounted
 from sqlmine.association.new_baskets.results import Backtest, RecountedRules
-from sqlmine.association.rules.changes import largest_first
+from sqlmine.association.rules.changes import largest_first, notes_on_steady
 from sqlmine.engines.base import Row
 from sqlmine.engines.expressions import named
 from sqlmine.engines.queries import Sql, sql
@@ -125,11 +125,14 @@ class AssociationRules(FrequentItemsets):
         call = RecountCall.of("evaluate", source, con=self, into=into, **layout)
         with start("evaluate_rules", call, ["rules"]) as job:
             workspace = job.workspace
-            baskets, rules, _, _, notes = read_again(workspace, self, call)
+            min_customers = self.run.parameters.get("min_customers", 0)
+            customer = self.run.parameters["customer"] if min_customers else None
+            baskets, rules, _, _, notes = read_again(workspace, self, call, customer=customer)
             baskets.refuse_if_empty(workspace)
             notes += unfamiliar_items(workspace, baskets, rules, sql("LIST_CONCAT(lhs, rhs)"))
             notes = notes or absent_groups(workspace, rules)
-            staged = workspace.stage("rules", recounted(workspace, baskets, rules, self.by))
+            staged = workspace.stage("rules", recounted(workspace, baskets, rules, self.by, min_customers))
+            notes = notes or notes_on_steady(workspace, staged, "old_")
             summary = {**baskets.summary, "rules": workspace.size(staged)}
             return job.publish(RecountedRules, baskets.reading, summary, notes, **self._origin)
 
@@ -166,7 +169,7 @@ class Comparison(AssociationRules):
     changes = TableAsFrame()
 
     def preview(self, limit: int | None = 10) -> tuple[list[str], list[Row]]:
-        customers = ["customers"] if "customer" in self.run.parameters else []
+        customers = ["customers", "lhs_customers"] if "customer" in self.run.parameters else []
         return self.rows("changes", limit, [*self.by, *self.headline, *customers])
 
     def _order(self, key: str) -> Sequence[str | Sql]:

@@ -13,6 +13,8 @@ from sqlmine.engines.ratios import bounded
 from sqlmine.errors import BudgetError, SqlmineError
 from sqlmine.packings.two_counts import ONE_COUNT, TWO_COUNTS, Counts
 
+ONE_HABIT = " In a small group, many answers may be one shopper's habit: pass `customer` and `min_customers`."
+
 
 @dataclass(frozen=True)
 class Threshold:

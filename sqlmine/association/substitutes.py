@@ -47,10 +47,15 @@ def substitutes(call: SubstitutesCall) -> Substitutes:
         category = [lines.labels["category"]] if call.category else []
         if category and lines.shape != "long":
             raise SqlmineError("`category` needs long lines, with one item a row: pass `basket` and `item`.")
+        if set(category) & set(lines.by):
+            raise SqlmineError(
+                "`category` is among `by`, so each group is one category already. Leave one out."
+            )
         refuse_collisions([*lines.by, *category], [*_COLUMNS, *["customers"] * bool(call.customer)])
         baskets = gather_baskets(workspace, lines, Wanted())
         baskets.refuse_if_empty(workspace)
-        tested = _likely_pairs(workspace, baskets, least, call.max_pairs)
+        kinds = workspace.store(_kinds(baskets))
+        tested = _likely_pairs(workspace, baskets, kinds, least, call.max_pairs)
         rare = query(
             "association/substitutes/test_pairs",
             pairs=_with_counts(workspace, baskets, tested, call.max_pairs),
@@ -60,11 +65,14 @@ def substitutes(call: SubstitutesCall) -> Substitutes:
         pairs = workspace.stage("pairs", _published(workspace, baskets, workspace.store(rare)))
         found, tests = workspace.size(pairs), workspace.size(tested)
         notes = signs_of_a_misreading(workspace, baskets) or ([] if found else [_why_none(call, tests)])
+        notes = [*_unsorted(workspace, baskets, kinds), *notes] if category else notes
         summary = {**baskets.summary, "pairs": found, "tests": tests}
         return job.publish(Substitutes, baskets.reading, summary, notes, by=lines.by_names)
 
 
-def _likely_pairs(workspace: Workspace, baskets: Baskets, least: Fraction, budget: int) -> Table:
+def _likely_pairs(
+    workspace: Workspace, baskets: Baskets, kinds: Table, least: Fraction, budget: int
+) -> Table:
     """`expected` is a dot product over the sizes, so the product of two items' norms bounds it."""
     gathered, bound = baskets.gathered, float(least) * _SLACK
     rows, fillers = workspace.spread(gathered.rows), int(baskets.lines.has_empty_baskets)
@@ -73,14 +81,17 @@ def _likely_pairs(workspace: Workspace, baskets: Baskets, least: Fraction, budge
     )
     norms = query("association/substitutes/measure_items", sizes=sizes, least=bound)
     items = workspace.store(
-        query("association/substitutes/count_partners", items=norms, kinds=_kinds(baskets), least=bound)
+        query("association/substitutes/count_partners", items=norms, kinds=kinds, least=bound)
     )
     if workspace.fetch_row(inline("pairs", "SELECT COALESCE(SUM(partners), 0) FROM $t", t=items))[0] > budget:
         raise BudgetError(
             f"More than {budget:,} pairs could be expected in {float(least):g} baskets. Raise `min_expected`, "
             f"pass `category`, or raise the budget `max_pairs={budget}`."
         )
-    pairs = workspace.store(query("association/substitutes/pair_items", items=items))
+    near = query("association/substitutes/pair_items", items=items)
+    if baskets.lines.shape == "wide":
+        near = query("association/substitutes/across_columns", pairs=near, items=gathered.items)
+    pairs = workspace.store(near)
     names = columns(f"v{number}" for number in range(_BLOCK))
     block = {"width": _BLOCK, "numbers": list(range(_BLOCK)), "names": names}
     expected = query(
@@ -102,6 +113,12 @@ def _kinds(baskets: Baskets) -> Query:
         return inline("kinds", "SELECT code, 0 AS category, 0 AS lines FROM $items", items=items)
     same = same_item(lines, nullable=False)
     return query("association/substitutes/list_categories", lines=lines.rows, items=items, same_item=same)
+
+
+def _unsorted(workspace: Workspace, baskets: Baskets, kinds: Table) -> list[str]:
+    (known,) = workspace.fetch_row(inline("kinds", "SELECT COUNT(DISTINCT code) FROM $kinds", kinds=kinds))
+    others = workspace.size(baskets.gathered.items) - known
+    return [f"No pair was tested for {counted(others, 'item')} with no category."] * bool(others)
 
 
 def _with_counts(workspace: Workspace, baskets: Baskets, pairs: Table, budget: int) -> Query:

@@ -131,6 +131,8 @@ class Rows:
     chosen: Sequence[Choice] = ()
     #: More spellings of a missing cell, for the parts of one.
     missing: Sequence[str] = ()
+    #: The columns that were found to be keys, and make no items.
+    left_out: Sequence[str] = ()
     #: False if we have typed its cells.
     has_own_types: bool = True
 

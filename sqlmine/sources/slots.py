@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlmine.engines.expressions import array, column
@@ -31,6 +31,7 @@ _NAMED, _APART, _UNIQUE, _UNNUMBERED = (
 )
 # Among more headings than this, only the first and those named like a key are looked at.
 _FEW_HEADINGS = 50
+_NUMBER = re.compile(r"[\W_]*\d+")
 
 
 class Headings(NamedTuple):
@@ -39,24 +40,26 @@ class Headings(NamedTuple):
     keys: list[str]
     #: May be keys or slots.
     suspects: list[str]
-    #: Whether some slots are numbered, such as Item 1 and Item 2.
-    has_series: bool
+    #: Those of them that are in no series, beside slots such as Item 1 and Item 2; and those that are in that one.
+    unnumbered: list[str]
+    in_series: list[str]
 
     @classmethod
     def of(cls, slots: Sequence[Column]) -> Headings:
         saved = names.saved_row_names(slots)
         headed = [each.name for each in slots if each.kind is not Kind.LIST and names.is_given(each.name)]
         keys = [*saved, *(name for name in headed if name not in saved and names.is_surely_a_key(name))]
-        stems = {name: re.sub(r"[\W_]*\d+", "", name.casefold()) for name in headed if name not in keys}
-        times = Counter(stems[name] for name in headed if name in stems)
-        alone = [name for name, stem in stems.items() if times[stem] == 1]
-        if len(alone) < len(stems):
-            keys += filter(names.BASKET_NOUN.fullmatch, alone)
-            return cls(keys, [name for name in alone if name not in keys], has_series=True)
-        others = [name for name in alone if not names.is_named_like_an_item(name)]
+        stems = [(name, _NUMBER.sub("", name.casefold())) for name in headed if name not in keys]
+        series = {stem: size for stem, size in Counter(stem for _, stem in stems).items() if size > 1}
+        main = max(series, key=lambda stem: (names.is_named_like_an_item(stem), series[stem]), default=None)
+        unnumbered = [name for name, stem in stems if series and stem not in series]
+        keys += filter(names.BASKET_NOUN.fullmatch, unnumbered)
+        first = [name for name, _ in stems[:1] if headed.count(name) == 1]
+        others = [name for name, stem in stems if stem != main and headed.count(name) == 1]
         if len(others) > _FEW_HEADINGS:
-            others = [name for name in others if name == alone[0] or names.may_name_a_key(name)]
-        return cls(keys, others, has_series=False)
+            others = [*filter(names.may_name_a_key, others)]
+        suspects = [name for name in dict.fromkeys(first + others) if name not in keys]
+        return cls(keys, suspects, unnumbered, [name for name, stem in stems[:1] if stem == main])
 
 
 class _Values(NamedTuple):
@@ -78,19 +81,11 @@ def keys_among(
         _refuse_repeats(workspace, rows, [each for each in slots if each.name in keys], asked.by)
     others = [each for each in slots if each.name not in keys]
     filled = _values(workspace, rows, others, headings.suspects, asked.split)
-    # Slots such as main, side and drink share nothing.
-    are_alike = headings.has_series or any(each.shared for each in filled.values())
     for name in headings.suspects:
         if name not in filled or len(filled) == 1:
             continue
-        (known, different, shared), of_items = filled[name], names.is_named_like_an_item(name)
-        is_named = names.may_name_a_key(name) and not (of_items or names.BASKET_NOUN.fullmatch(name))
-        is_unique = different == known > MANY and not of_items
-        is_telling = is_named or is_unique or (not asked.are_new and (are_alike or name == others[0].name))
-        holds = {_NAMED: is_named, _APART: is_telling and shared * MANY < different, _UNIQUE: is_unique}
-        signs = [sign for sign in holds if holds[sign]]
-        signs += [_UNNUMBERED] * bool(signs and headings.has_series)
-        if is_unique and signs[1:]:
+        signs = _signs(name, filled, headings, asked)
+        if _UNIQUE in signs and signs[1:] and not names.is_named_like_an_item(name):
             keys.append(name)
             del filled[name]
         elif signs[1:]:
@@ -98,6 +93,25 @@ def keys_among(
         elif signs:
             doubts.append(_TAKEN_FOR_A_SLOT.format(name, signs[0]))
     return keys, [*map(names.LEFT_OUT.format, keys), *doubts]
+
+
+def _signs(name: str, filled: Mapping[str, _Values], headings: Headings, asked: Slots) -> list[str]:
+    """Where values hardly repeat in the other slots either, they say nothing of this one."""
+    (known, different, shared), is_in_series = filled[name], name in headings.in_series
+    of_items = is_in_series or names.is_named_like_an_item(name) or names.BASKET_NOUN.fullmatch(name)
+    is_named = names.may_name_a_key(name) and not of_items
+    is_telling = is_named or any(
+        4 * each.different <= 3 * each.known for other, each in filled.items() if other != name
+    )
+    is_unique = is_telling and different == known > MANY
+    is_judged = is_named or is_unique or not (asked.are_new or is_in_series)
+    holds = {
+        _NAMED: is_named,
+        _APART: is_judged and is_telling and shared * MANY < different,
+        _UNIQUE: is_unique,
+        _UNNUMBERED: is_judged and name in headings.unnumbered,
+    }
+    return [sign for sign in holds if holds[sign]]
 
 
 def _refuse_repeats(workspace: Workspace, rows: Relation, keys: Sequence[Column], by: Sequence[str]) -> None:

@@ -144,6 +144,20 @@ def test_a_category_is_neither_hidden_nor_left_to_give_its_item_away(db):
     assert sorted(rules.recommend(frame("z"), into="o", fill="popular").df().recommendation) == ["a", "x"]
 
 
+def test_a_category_takes_no_place_among_the_offers():
+    rows, tree = frame(["ax", "by"] * 5), pd.DataFrame({"item": [*"abxy"], "a": [*"ABXY"]})
+    rules = sqlmine.association_rules(rows, **LONG, hierarchy=tree)
+    assert rules.backtest(rows, top=1).run.summary["hits"]["rules"] == 10
+
+
+def test_a_list_that_cannot_be_filled_is_noted():
+    offers = sqlmine.association_rules([["a", "b"]]).recommend([["a"], ["z"]], top=2, fill="popular")
+    assert (offers.size, offers.notes) == (
+        3,
+        ["Too few popular items are known to give 2 to 1 of the 2 baskets."],
+    )
+
+
 def test_a_row_of_flags_hides_one_of_its_items():
     flags = pd.DataFrame({"a": [1] * 9 + [0], "b": [1] * 8 + [0, 0]})
     result = sqlmine.association_rules(flags).backtest(flags, top=1)

@@ -1,6 +1,7 @@
 """Comparisons agree with brute force and scipy, find a planted change, and find none in a coin's."""
 
 from random import Random
+from uuid import UUID
 
 import pandas as pd
 import pytest
@@ -38,6 +39,17 @@ def measures(sales, lhs, rhs, prefix=""):
     return {prefix + name: value for name, value in found.items()}
 
 
+def is_broad(own, others, lhs, rhs):
+    """Whether half of the change is left without any one customer of one shop."""
+
+    def difference(without=None):
+        sides = ([each for each in side if each[:2] != without] for side in (own, others))
+        one, other = (measures(side, lhs, rhs)["confidence"] for side in sides)
+        return 0 if None in (one, other) else one - other
+
+    return all(difference(each[:2]) / difference() >= 0.5 for each in own + others if each.who is not None)
+
+
 def check(db, sales, options):
     given = {"con": db.con, "into": "c", **LONG, "by": "shop", "min_count": 2, "max_length": 3, **options}
     found, groups = records(sqlmine.compare(create(db, sales), **given), "changes"), in_groups(sales, "shop")
@@ -46,6 +58,7 @@ def check(db, sales, options):
         for own in groups.values()
         for lhs, rhs in brute_rules(brute_itemsets([each.items for each in own], 2, 3), 0.5)
         if options.get("rhs_require", rhs[0]) in rhs
+        and customers(holding(own, lhs + rhs)) >= options.get("min_customers", 0)
     }
     compared = [shop for shop in groups if shop != options.get("baseline", "")]
     keys = [(row["shop"], (tuple(row["lhs"]), tuple(row["rhs"]))) for row in found]
@@ -61,7 +74,9 @@ def check(db, sales, options):
             *(expected[side + name] for side in ("", "baseline_") for name in ("count", "lhs_count"))
         )
         expected |= {"p_value": p, "p_adjusted": min(p * len(found), 1), "change": "steady"}
-        if p * len(found) <= 0.05:
+        if p * len(found) <= 0.05 and (
+            "min_customers" not in options or is_broad(groups[shop], others, lhs, rhs)
+        ):
             expected["change"] = (
                 "stronger" if expected["confidence"] > expected["baseline_confidence"] else "weaker"
             )
@@ -81,10 +96,13 @@ def test_with_brute_force(duck, sales, options):
 
 
 def test_on_every_engine(every_db):
-    first = check(
-        every_db, made_up(1, 60) + [Sale("n", 1, "ef")] * 30 + [Sale("s", 2, "e")] * 30, {"customer": "who"}
-    )[0]
-    assert (first["rule"], first["change"] == "steady") == ("{e} => {f}", False)
+    broad = [Sale(shop, n, items) for shop, items in [("n", "ef"), ("s", "e")] for n in range(40)]
+    narrow = [Sale("n", 1, "cd")] * 60 + [Sale("s", n, "c") for n in range(40)]
+    found = check(every_db, made_up(1, 60) + broad + narrow, {"customer": "who", "min_customers": 2})
+    verdicts = {
+        row["rule"]: row["change"] for row in found if row["p_adjusted"] < 0.05 and row["shop"] == "n"
+    }
+    assert (verdicts["{e} => {f}"], verdicts["{c} => {d}"]) == ("stronger", "steady")
 
 
 counts = st.integers(0, 12) | st.integers(0, 400) | st.integers(0, 5_000)
@@ -134,6 +152,55 @@ def test_one_shopper_makes_no_change():
         assert [
             *sqlmine.compare(rows, **options | {"baseline": baseline}, min_customers=2).changes.change
         ] == ["steady"]
+
+
+@pytest.mark.parametrize("habit", ["ab", "a"])
+def test_nor_does_one_shopper_among_many(db, habit):
+    usual = [Sale(shop, n, "ab" if n < 100 else "a") for shop in "ns" for n in range(200)]
+    options = {
+        "con": db.con,
+        "into": "c",
+        **LONG,
+        "customer": "who",
+        "min_customers": 5,
+        "rhs_allow": "b",
+        "min_confidence": 0.1,
+    }
+    for people, is_steady in [(1, True), (50, False)]:
+        rows = as_frame(usual + [Sale("s", n % people, habit) for n in range(200)])
+        later = sqlmine.association_rules(rows[rows.shop == "n"], **options).evaluate(
+            rows[rows.shop == "s"], into="e"
+        )
+        verdicts = [*later.rules.change, *sqlmine.compare(rows, **options, by="shop").changes.change]
+        assert [each == "steady" for each in verdicts] == [is_steady] * 3
+
+
+def test_nor_does_one_shopper_in_later_baskets(db):
+    rows = as_frame([Sale("n", n, "ab" if n < 5 else "a") for n in range(45)])
+    options = {"con": db.con, "into": "r", **LONG, "customer": "who", "min_customers": 5, "rhs_allow": "b"}
+    rules = sqlmine.association_rules(rows, **options, min_confidence=0.05)
+    for people, change in [(1, "steady"), (40, "stronger")]:
+        later = rules.evaluate(as_frame([Sale("n", n % people, "ab") for n in range(40)]), into="e")
+        assert later.rules[["customers", "change"]].to_numpy().tolist() == [[people, change]]
+        assert ["too few customers" in note for note in later.notes] == [True] * (people == 1)
+
+
+def test_notes_on_a_left_side_that_vanished_and_on_mirrored_rows():
+    rows = as_frame([Sale("n", 1, "ab")] * 30 + [Sale("s", 1, "a")] * 30)
+    absent, mirrored = sqlmine.compare(rows, **LONG, by="shop").notes
+    assert (absent.startswith("In 2 rows the verdict is steady"), "Pass `baseline`" in mirrored) == (
+        True,
+        True,
+    )
+
+
+def test_a_baseline_of_another_type(db):
+    rows = [(f"{n:032}", 1, "a") for n in (1, 2)]
+    source = db.create("t", {"shop": "UUID", "basket": "INT", "item": "TEXT"}, rows)
+    options = {"con": db.con, "into": "c", **LONG, "by": "shop"}
+    assert sqlmine.compare(source, **options, baseline=UUID(int=1)).run.summary["groups"] == 2
+    with pytest.raises(sqlmine.SqlmineError, match="which no basket has"):
+        sqlmine.compare(source, **options, baseline="zz")
 
 
 @pytest.mark.slow

@@ -152,7 +152,8 @@ def test_in_groups_the_default_needs_five_baskets(options, least):
     rows = as_frame([Sale("n", 1, "ab")] * 5 + [Sale("s", 1, "cd")] * 4 + [Sale("w", 1, "ef")])
     result = sqlmine.association_rules(rows, **LONG, **{"by": "shop"} | options)
     assert result.rules["count"].min() == least
-    assert result.notes == ["With fewer than 5 baskets, 2 of the 3 groups can have no answer."] * (least == 5)
+    small = "With fewer than 5 baskets, 2 of the 3 groups can have no answer. In a small group, many"
+    assert [note[: len(small)] for note in result.notes] == [small] * (least == 5)
 
 
 def test_a_sweep_in_groups_has_the_same_default():

@@ -138,7 +138,17 @@ def test_a_pair_that_is_expected_just_often_enough_in_any_shape():
 def test_an_item_in_two_categories_gives_its_pair_once():
     rows = frame(["ax", "by"] * 40).assign(kind=lambda each: each.item.map({"a": "tea", "b": "tea"}))
     rows.loc[[0, 2], "kind"] = "coffee"
-    assert list(sqlmine.substitutes(rows, **LONG, category="kind").pairs.kind) == ["tea"]
+    result = sqlmine.substitutes(rows, **LONG, category="kind")
+    assert (list(result.pairs.kind), result.notes) == (
+        ["tea"],
+        ["No pair was tested for 2 items with no category."],
+    )
+
+
+def test_two_values_of_one_column_are_no_substitutes(db):
+    rows = pd.DataFrame({"plan": [*"ab"] * 50, "region": [*"xy"] * 50})
+    pairs = sqlmine.substitutes(rows, con=db.con, into="s", shape="wide").pairs
+    assert [*map(list, pairs["items"])] == [["plan=a", "region=y"], ["plan=b", "region=x"]]
 
 
 def test_the_command(tmp_path, monkeypatch):
@@ -156,6 +166,7 @@ def test_the_command(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ({"by": "kind", "category": "kind"}, "`category` is among `by`"),
         ({"min_expected": 0}, "must be above 0"),
         ({"max_pairs": 2}, "More than 2 pairs could be expected"),
         ({"category": "kind", "split": ","}, "`category` needs long lines"),

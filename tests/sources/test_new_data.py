@@ -87,7 +87,7 @@ def test_the_same_rows_from_a_frame_or_a_file(duck, tmp_path):
         (date(2024, 1, day), 10 * day + n, item) for day in (1, 2) for n in range(3) for item in ("007", "08")
     ]
     duck.create("t", {"day": "DATE", "basket": "INT", "item": "TEXT"}, rows)
-    rules = sqlmine.association_rules("t", con=duck.con, **LONG, by="day", into="r")
+    rules = sqlmine.association_rules("t", con=duck.con, **LONG, by="day", into="r", min_count=1)
     carts = duck.con.sql("FROM t WHERE item = '007'").df()
     carts.to_csv(tmp_path / "carts.csv", index=False, date_format="%d %b %Y")
     for source in (carts, tmp_path / "carts.csv", carts.astype({"item": int})):
@@ -171,7 +171,9 @@ def test_unknown_groups_and_items_are_named(db):
     )
     assert "4 of the 6 rules are of groups that have no basket here" in notes(sales(["Q1"]))
     assert "items such as 'a', and the baskets such as 'A'" in notes(sales(["Q1"], ["AB"] * 10))
-    assert notes(sales(["Q1", "Q2", "Q3"], ["abxyz"] * 10)) == ""
+    assert notes(sales(["Q1", "Q2", "Q3"], ["abxyz"] * 10)).startswith(
+        "In 2 rows the verdict is steady only because no"
+    )
     assert "such as 'Q3'" in repr(rules.recommend(sales(["Q3"]), into="offers"))
     assert list(rules.recommend(sales(["Q1"], ["xyz"]), into="offers").notes) == []
 

@@ -34,7 +34,7 @@ WITH totals AS (
   LEFT JOIN $counts AS rhs ON rhs.node_id = s.rhs_id AND rhs.group_id = g.group_id
 )
 SELECT
-  rule_id, group_id, count, lhs_count, rhs_count, baskets, customers, lhs_customers,
+  rule_id, group_id AS sqlmine_group, count, lhs_count, rhs_count, baskets, customers, lhs_customers,
   people - own * customers AS baseline_customers,
   lhs_people - own * lhs_customers AS baseline_lhs_customers,
   total - own * count AS baseline_count,

@@ -21,7 +21,11 @@ def hit_rates(workspace: Workspace, met: Meeting, call: BacktestCall) -> Query:
         raise SqlmineError(
             "No basket has two items, so there is none to hide. Check `basket`, `item` and `split`."
         )
-    offers = offers_for(workspace, met._replace(baskets=with_rows(met.baskets, rows)), call, fills=False)
+    is_an_item = (
+        sql("o.item NOT IN (SELECT category FROM $t AS h)", t=met.categories) if met.categories else True
+    )
+    shown = met._replace(baskets=with_rows(met.baskets, rows))
+    offers = offers_for(workspace, shown, call, fills=False, is_offered=is_an_item)
     common = {"ranked": offers.ranked, "offers": offers.listed, "top": call.top}
     totals = query("association/new_baskets/count_hits", baskets=rows, **common)
     groups = {"groups": met.baskets.groups, "by": met.baskets.group_columns()}

@@ -34,13 +34,25 @@ class Meeting(NamedTuple):
 
 
 def read_again(
-    workspace: Workspace, result: Result, call: RecountCall, *, with_popular: bool = False
+    workspace: Workspace,
+    result: Result,
+    call: RecountCall,
+    *,
+    with_popular: bool = False,
+    customer: str | None = None,
 ) -> Meeting:
     if with_popular and "popular" not in result.run.tables:
         raise SqlmineError("These rules were stored without their baskets' commonest items. Mine them again.")
     with result.reading():
-        roles = [name for role in ("customer", "sums") for name in names(result.run.parameters.get(role))]
-        layout = replace(BasketColumns.of(_layout(call, result.run), result.by), ignored=roles)
+        aside = [
+            name
+            for role in ("customer", "sums", "exclude")
+            for name in names(result.run.parameters.get(role))
+        ]
+        aside += result.run.summary.get("left_out", [])
+        layout = replace(
+            BasketColumns.of(_layout(call, result.run), result.by), customer=customer, ignored=aside
+        )
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         categories = None
         if "hierarchy" in result.run.tables:
@@ -61,7 +73,9 @@ def _layout(call: RecountCall, run: Run) -> BasketKeywords:
     if isinstance(call.source, list | tuple) and not given:
         return BasketKeywords()
     if given.keys() <= {"split"}:
-        given = {name: run.parameters.get(name) for name in BasketKeywords.keywords()} | given
+        given = {
+            name: run.parameters.get(name) for name in BasketKeywords.keywords() if name != "exclude"
+        } | given
     shape = run.parameters.get("shape", run.summary["shape"])
     is_open = not (given.get("shape") or given.get("item")) and shape in ("wide", "one-hot", "ragged")
     return BasketKeywords(**given | ({"shape": shape} if is_open else {}))

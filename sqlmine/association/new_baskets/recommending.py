@@ -8,7 +8,7 @@ from sqlmine.association.matching import match, sets_of, spelt_items
 from sqlmine.association.measures import COUNTS, ranking
 from sqlmine.association.new_baskets.reading import Meeting
 from sqlmine.engines.expressions import column, columns, named
-from sqlmine.engines.queries import Query, Table, inline, query, select, sql, union_all
+from sqlmine.engines.queries import Query, Sql, Table, inline, query, select, sql, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.sources.columns import binary_text, items_of, refuse_collisions
@@ -24,7 +24,9 @@ class Offers(NamedTuple):
     ranked: Query
 
 
-def offers_for(workspace: Workspace, met: Meeting, call: OffersCall, *, fills: bool) -> Offers:
+def offers_for(
+    workspace: Workspace, met: Meeting, call: OffersCall, *, fills: bool, is_offered: Sql | bool = True
+) -> Offers:
     """The popular items are like rules with nothing on the left, which come after all others."""
     baskets, rules, rows = met.baskets, met.rules, met.baskets.gathered.rows
     found = match(workspace, baskets, sets_of(rules, "rule_id", "lhs"))
@@ -46,7 +48,13 @@ def offers_for(workspace: Workspace, met: Meeting, call: OffersCall, *, fills: b
         offers.append(query("association/new_baskets/offer_popular", **common))
     text, items = binary_text(items_of(workspace.describe(rules), "rhs")), spelt_items(workspace, baskets)
     listed = workspace.store(
-        query("association/new_baskets/list_offers", offers=union_all(offers), items=items, text=text)
+        query(
+            "association/new_baskets/list_offers",
+            offers=union_all(offers),
+            items=items,
+            text=text,
+            is_offered=is_offered,
+        )
     )
     template = "SELECT basket_id, CAST(ARRAY_LENGTH(codes) AS INT) AS length, -group_id AS node_id FROM $t"
     holders = union_all([found.holders, inline("everyone", template, t=rows)]) if fills else found.holders
@@ -82,13 +90,17 @@ def recommendations(
         keys=[*groups, *keys],
         columns=columns(shown, "r"),
     )
-    return rows, [] if met.popular else _unserved(workspace, ranked, baskets.count)
+    return rows, _unserved(workspace, ranked, baskets.count, call.top if met.popular else None)
 
 
-def _unserved(workspace: Workspace, ranked: Table, baskets: int) -> list[str]:
-    (served,) = workspace.fetch_row(inline("served", "SELECT COUNT(*) FROM $t WHERE rank = 1", t=ranked))
+def _unserved(workspace: Workspace, ranked: Table, baskets: int, filled_to: int | None) -> list[str]:
+    template = "SELECT COUNT(*) FROM $t WHERE rank = $rank"
+    (served,) = workspace.fetch_row(inline("served", template, t=ranked, rank=filled_to or 1))
+    which = f"{baskets - served:,} of the {counted(baskets, 'basket')}"
+    if filled_to:
+        return [f"Too few popular items are known to give {filled_to:,} to {which}."] * (served < baskets)
     note = (
-        f"No rule has anything for {baskets - served:,} of the {counted(baskets, 'basket')}. Pass `fill='popular'`, "
+        f"No rule has anything for {which}. Pass `fill='popular'`, "
         "or mine with lower thresholds; `backtest` shows whether the rules beat popularity."
     )
     return [note] * (2 * served < baskets >= _MANY_BASKETS)

@@ -42,6 +42,9 @@ class Backtest(Result):
         groups = [bytewise(each) for each in self.describe(key) if each.name in self.by]
         return ["-baskets", *groups, methods] if key == "backtest" else ()
 
+    def remarks(self) -> list[str]:
+        return [*super().remarks(), "The test is fair only on baskets that were not mined."]
+
     def title(self) -> str:
         tried, hits = self.run.summary["tried"], self.run.summary["hits"]
         rules, filled, popular = (f"{hits[method] / tried:.1%}" for method in ("rules", "filled", "popular"))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlmine.association.constraints import Constraints
 from sqlmine.association.itemsets.finding import Itemsets
-from sqlmine.association.search import OverBudget, RuleSearch
+from sqlmine.association.search import ONE_HABIT, OverBudget, RuleSearch
 from sqlmine.engines.expressions import all_of
 from sqlmine.engines.queries import Query, Table, limited, query, sql, union_all
 from sqlmine.engines.ratios import at_least
@@ -13,8 +13,6 @@ from sqlmine.engines.workspace import Workspace
 from sqlmine.progress import log
 from sqlmine.sources.baskets.lookups import item_column
 from sqlmine.sources.columns import binary_text
-
-_ONE_HABIT = " In a small group one shopper's habit can make that many: pass `customer` and `min_customers`."
 
 
 class Rules(NamedTuple):
@@ -50,7 +48,7 @@ def find_rules(
             return OverBudget(
                 f"There are more than {search.max_rules:,} confident rules. Raise `min_confidence`, `min_support` "
                 f"or `min_count`, set `max_rhs` or `max_length`, or raise the budget `max_rules={search.max_rules}`."
-                + _ONE_HABIT
+                + ONE_HABIT
                 * bool(itemsets.baskets.lines.by and not itemsets.search.min_customers)
             )
         if not found or len(levels) in (search.max_rhs, len(itemsets.levels) - 1):

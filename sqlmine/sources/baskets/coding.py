@@ -32,7 +32,10 @@ class Baskets:
 
     @property
     def summary(self) -> dict[str, object]:
-        return {"baskets": self.count, "shape": self.lines.shape}
+        left_out = self.lines.source.left_out
+        return {"baskets": self.count, "shape": self.lines.shape} | (
+            {"left_out": left_out} if left_out else {}
+        )
 
     @property
     def same_key(self) -> Sql:

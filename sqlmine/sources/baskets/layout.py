@@ -25,7 +25,7 @@ class BasketColumns:
     split: str | None = None
     customer: str | None = None
     category: str | None = None
-    #: Columns that had a role in the mined rows, and make no items if these have them too.
+    #: Columns that made no items in the mined rows, and need not be in these.
     ignored: Sequence[str] = ()
 
     def __post_init__(self) -> None:

@@ -86,7 +86,9 @@ def open_lines(
     shape = shape_of(
         workspace, opened, layout, [opened.column(name) for name in layout.item] or others, needs.slots
     )
-    opened = replace(opened, notes=[*opened.notes, *shape.notes])
+    opened = replace(
+        opened, notes=[*opened.notes, *shape.notes], left_out=[*opened.left_out, *shape.left_out]
+    )
     if layout.split:
         opened, shape = split_cells(workspace, opened, shape.cells, layout.split, with_a_role)
     cells = shape.cells

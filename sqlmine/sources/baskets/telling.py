@@ -36,6 +36,7 @@ class Shape(NamedTuple):
     #: The columns that make the items.
     cells: list[Column]
     notes: Sequence[str] = ()
+    left_out: Sequence[str] = ()
 
 
 def shape_of(
@@ -51,20 +52,20 @@ def shape_of(
     kept = [each for each in cells if each.name not in row_names] or cells
     shape = _of_rows(workspace, source, layout, kept)
     used = set(shape.cells)
-    left_out = [LEFT_OUT.format(each.name) for each in cells if each not in used]
-    return shape._replace(notes=[*left_out, *shape.notes])
+    left_out = [each.name for each in cells if each not in used]
+    return shape._replace(notes=[*map(LEFT_OUT.format, left_out), *shape.notes], left_out=left_out)
 
 
 def _of_slots(
     workspace: Workspace, source: Source, layout: BasketColumns, cells: list[Column], slots: Slots
 ) -> Shape:
-    notes: list[str] = []
+    keys, notes = list[str](), list[str]()
     if cells[1:] and not layout.columns:
         keys, notes = keys_among(workspace, source.relation, cells, Headings.of(cells), slots)
         cells = [each for each in cells if each.name not in keys]
     if not cells:
         raise SqlmineError("Every column is named like a key. Name the slots in `columns`.")
-    return Shape("list" if [each.kind for each in cells] == [Kind.LIST] else "ragged", cells, notes)
+    return Shape("list" if [each.kind for each in cells] == [Kind.LIST] else "ragged", cells, notes, keys)
 
 
 def _of_items(layout: BasketColumns, cells: list[Column]) -> str:

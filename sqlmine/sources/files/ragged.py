@@ -18,9 +18,10 @@ from sqlmine.sources.columns import find, names_among, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, check_categorical, open_quote, rows_of
 from sqlmine.sources.files.layout import HINT, SEPARATORS, Layout
 from sqlmine.sources.files.transcoding import Copy
-from sqlmine.sources.identifiers import filled_in, is_given
+from sqlmine.sources.identifiers import BASKET_KEY, filled_in, is_given
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
 from sqlmine.sources.slots import Headings, keys_among
+from sqlmine.sources.strays import MANY
 
 _HEAD_LINES = 10_000
 _HINT_OF_EXCEL = r"sep=(.)\n"
@@ -34,17 +35,26 @@ def read_baskets(workspace: Workspace, copies: list[Copy], needs: Needs) -> tupl
     texts = [text for text in texts if text.layout.names] or texts[:1]
     check_categorical(texts[0])
     rows = _without_keys(workspace, texts, needs)
-    return _with_whole_numbers(workspace, rows) if re.search(r"\d\.0\b", "".join(heads)) else rows, texts
+    return _with_whole_numbers(workspace, rows, "".join(heads)), texts
 
 
-def _with_whole_numbers(workspace: Workspace, rows: Rows) -> Rows:
-    """pandas writes the integer 3 as 3.0 in those slots that have a blank."""
+def _with_whole_numbers(workspace: Workspace, rows: Rows, head: str) -> Rows:
+    """pandas writes the integer 3 as 3.0 in those slots that have a blank. But 250.0 and 250 may be two codes."""
+    if ".0" not in head:
+        return rows
+    cells = set(re.findall(r"[\w.]+", head))
+    twins = sorted(cell for cell in cells if re.fullmatch(r"\d+\.0", cell) and cell[:-2] in cells)[:1]
     items, bare = column(LISTED), sql("REGEXP_REPLACE(x, $pattern, '')", pattern=r"\.0$")
     template = "SELECT 1 FROM (SELECT UNNEST($items) AS x FROM $rows AS r) WHERE NOT REGEXP_MATCHES(x, $whole) LIMIT 1"
     if workspace.fetch(inline("whole", template, items=items, rows=rows.relation, whole=r"^\d+(\.0)?$")):
-        return rows
-    template = "SELECT * REPLACE (LIST_TRANSFORM($items, lambda x: $bare) AS $items) FROM $rows AS r"
-    return replace(rows, relation=inline("whole", template, items=items, bare=bare, rows=rows.relation))
+        relation, fate = rows.relation, "counted apart. If they are one, spell them alike"
+    else:
+        template = "SELECT * REPLACE (LIST_TRANSFORM($items, lambda x: $bare) AS $items) FROM $rows AS r"
+        relation = inline("whole", template, items=items, bare=bare, rows=rows.relation)
+        fate = "taken for one item, since all are whole numbers"
+    return replace(
+        rows, relation=relation, notes=[*rows.notes, *(f"{x!r} and {x[:-2]!r} are {fate}." for x in twins)]
+    )
 
 
 def _head(copy: Copy) -> str:
@@ -60,6 +70,7 @@ def _laid_out(copy: Copy, delimiter: str, head: str, needs: Needs) -> Text:
         rows = [[cell.strip() for cell in row if cell or delimiter != " "] for row in lines]
     first = next((position for position, row in enumerate(rows) if any(row)), 0)
     is_named = bool(needs.with_a_role or needs.exclude or needs.values)
+    is_named |= bool(rows and names_among(untyped(rows[first]), needs.ignored))
     if file.header is None and not is_named:
         _check_is_a_basket(rows[first:])
     has_header = bool(rows) and (is_named if file.header is None else file.header)
@@ -80,13 +91,22 @@ def _delimiter(head: str) -> str:
 
 
 def _check_is_a_basket(rows: list[list[str]]) -> None:
-    """A header numbers its slots, such as Item 1 and Item 2, and no basket below it has items like those."""
-    slots = [re.sub(r"\d+", "#", cell) for cell in rows[0][-2:]] if rows[1:] else []
-    if len(slots) == 2 and slots[0] == slots[1] and re.fullmatch(r"(|[VX]|.{2,})#", slots[0]):
-        below = {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
-        if slots[0] not in {re.sub(r"\d+", "#", cell) for cell in below}:
+    """A header names a key or numbers its slots, as in Item 1, Item 2; and no basket below has items like those."""
+    if not rows[1:]:
+        return
+    forms = {cell: re.sub(r"\d+", "#", cell) for cell in rows[0]}
+    times = Counter(forms.values())
+    below = {
+        re.sub(r"\d+", "#", cell) for cell in {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
+    }
+    for cell, form in forms.items():
+        # Textbooks have baskets such as I1, I2.
+        stem = r".*#" if times[form] > 2 or len(rows) > MANY else r"(|[VX]|.{2,})#"
+        if form not in below and (
+            BASKET_KEY.fullmatch(cell) or (times[form] > 1 and re.fullmatch(stem, form))
+        ):
             raise SqlmineError(
-                f"The file's first line ends with {rows[0][-1]!r}, which looks like a column's name and not an item. "
+                f"The file's first line has {cell!r}, which looks like a column's name and not an item. "
                 "Pass `header=True`, and `exclude` for any column that holds no items; or else `header=False`."
             )
 
@@ -96,6 +116,8 @@ def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> 
     names: list[str] = []
     for text in texts:
         names += [name for name in text.layout.names if not names_among(untyped(names), [name])]
+    for name in (*needs.exclude, *(needs.values or ())):
+        find(untyped(names), name, HINT)
     taken = names_among(untyped(names), [*needs.with_a_role, *needs.exclude, *needs.ignored])
     headings = Headings.of(untyped([] if needs.values else [name for name in names if name not in taken]))
     apart = [*headings.keys, *headings.suspects]
@@ -109,7 +131,7 @@ def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> 
     if returned := [name for name in apart if name not in keys]:
         items = sql("LIST_CONCAT($returned, $items)", returned=array(columns(returned)), items=items)
     with_a_role = columns(each.name for each in described if each not in slots)
-    return Rows(select("baskets", [*with_a_role, named(items, LISTED)], stored), notes=notes)
+    return Rows(select("baskets", [*with_a_role, named(items, LISTED)], stored), notes=notes, left_out=keys)
 
 
 def _baskets(text: Text, needs: Needs, apart: Sequence[str]) -> Query:
@@ -123,10 +145,10 @@ def _baskets(text: Text, needs: Needs, apart: Sequence[str]) -> Query:
     carried = places(needs.with_a_role)
     for name in apart:  # another file may have it and this one not; no line has a cell 0
         carried[name] = min(places(names_among(header, [name])).values(), default=0)
-    taken = [*carried.values(), *places([*needs.exclude, *names_among(header, needs.ignored)]).values()]
+    taken = [*carried.values(), *places(names_among(header, [*needs.exclude, *needs.ignored])).values()]
     is_slot = sql("i NOT IN ($taken)", taken=taken or [0])
     if needs.values:
-        slots = [*places(needs.values).values()]
+        slots = sorted(places(names_among(header, needs.values)).values()) or [-1]
         last = max((place for place, name in enumerate(names, 1) if is_given(name)), default=0)
         is_named = sql("i IN ($slots) OR i > $last AND $last IN ($slots)", slots=slots, last=last)
         is_slot = all_of([is_slot, is_named])

@@ -33,7 +33,7 @@ def test_split(every_db, split):
 def test_split_with_groups_sums_and_new_baskets(db):
     rows = pd.DataFrame({"products": ["a,b", "a", None], "shop": "x", "paid": [3, 4, 5]})
     rules = sqlmine.association_rules(
-        rows, con=db.con, into="r", item="products", split=",", by="shop", sums="paid"
+        rows, con=db.con, into="r", item="products", split=",", by="shop", sums="paid", min_count=1
     )
     assert list(rules.rules.paid_of_baskets) == [3, 3]
     assert list(rules.recommend(rows.assign(products="b, c").head(1), into="o").df().recommendation) == ["a"]
@@ -300,7 +300,7 @@ def test_a_row_number_is_found_though_some_items_are_numbers_too(tmp_path):
 
 
 def test_any_column_that_stands_apart_from_the_slots_is_named():
-    rows = pd.DataFrame({"first": [*"ab"], "second": [*"ba"], "day": "Monday"})
+    rows = pd.DataFrame({"first": [*"aba"], "second": [*"bab"], "day": "Monday"})
     assert [note[:24] for note in mine(rows, **RAGGED)[1].notes] == ["Took the values of 'day'"]
 
 
@@ -326,6 +326,60 @@ def test_new_rows_of_slots_are_read_as_the_mined_ones(layout):
     rules = sqlmine.association_rules(rows.assign(Item3=None), **RAGGED)
     offers = rules.recommend(rows.head(1).assign(Item2=None, Item3="z"), **layout)
     assert list(offers.df().recommendation) == ["b"]
+
+
+@pytest.mark.parametrize(
+    "header", ["Basket,Basket 1,Basket 2", "V1,V2,V3", "Draw,N1,N2", "id1,Item 1,Item 2"]
+)
+def test_a_first_column_of_ids_is_left_out_of_new_rows_too(tmp_path, header):
+    text = "".join(f"{n + 5},{1 + n % 2 * 2},{2 + n % 2 * 2}\n" for n in range(30))
+    rules = sqlmine.association_rules(
+        File(saved(tmp_path, "t.csv", f"{header}\n{text}"), header=True), **RAGGED
+    )
+    assert len(rules.itemsets) == 6
+    new = saved(tmp_path, "new.csv", f"{header}\n1,3,\n4,3,\n")
+    for source in (new, pd.read_csv(new)):
+        assert list(rules.recommend(source).df().recommendation) == [4, 4]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item(s),Item 1,Item 2\n2,1,2\n2,2,3\n1,3,\n",
+        "Number of items,first,second\n2,a,b\n2,b,a\n1,a,\n",
+        "Address1,Address2,Item1,Item2\nx,y,a,b\nz,w,a,b\n",
+    ],
+)
+def test_a_column_beside_the_slots_is_never_mined_in_silence(tmp_path, text):
+    notes = mine(File(saved(tmp_path, "t.csv", text), header=True), **RAGGED)[1].notes
+    assert notes[0].startswith(f"Took the values of {text.partition(',')[0]!r}")
+
+
+def test_slots_of_rare_codes_are_no_keys():
+    rows = pd.DataFrame(
+        [[f"{slot}{n}" for slot in "abc"] for n in range(30)], columns=["primary", "dx2", "dx3"]
+    )
+    assert len(mine(rows, max_length=1, **RAGGED)[0]) == 90
+
+
+@pytest.mark.parametrize("header", ["Item 1,Item 2,", "Item 1,Item 2,Total", "Date,N1,N2,N3", "TID,Items"])
+def test_other_headers_are_not_taken_for_a_basket(tmp_path, header):
+    with pytest.raises(sqlmine.SqlmineError, match="`header=True`"):
+        mine(saved(tmp_path, "t.csv", f"{header}\n1,2\n"), **RAGGED)
+
+
+@pytest.mark.parametrize(("other", "fate"), [("401", "taken for one"), ("V10", "counted apart")])
+def test_a_number_in_two_spellings_is_noted(tmp_path, other, fate):
+    (note,) = mine(saved(tmp_path, "t.csv", f"250.0,{other}\n250\n"), **RAGGED)[1].notes
+    assert note.startswith(f"'250.0' and '250' are {fate}")
+
+
+def test_new_rows_need_no_excluded_column_and_a_glob_no_common_width(tmp_path):
+    saved(tmp_path, "1.csv", "day,Item1\nx,a\n")
+    saved(tmp_path, "2.csv", "day,Item1,Item2\nx,a,b\n")
+    assert mine(tmp_path / "*.csv", columns=["Item1", "Item2"], **RAGGED)[0] == AB
+    rules = sqlmine.association_rules(tmp_path / "*.csv", exclude="day", **RAGGED)
+    assert list(rules.recommend(pd.DataFrame({"Item1": ["a"]})).df().recommendation) == ["b"]
 
 
 def test_keys_in_several_ragged_files(tmp_path):

@@ -67,7 +67,7 @@ def test_parts_of_different_types(tmp_path):
 
 def test_an_outer_partition_can_be_named_and_a_link_is_followed(tmp_path):
     frame(["ab", "a"]).assign(shop=2).to_parquet(tmp_path / "t", partition_cols=["shop"])
-    found = sqlmine.frequent_itemsets(f"{tmp_path}/t/shop=2/*.parquet", by="shop", **LONG)
+    found = sqlmine.frequent_itemsets(f"{tmp_path}/t/shop=2/*.parquet", by="shop", **LONG, min_count=1)
     assert (itemsets_of(found), set(found.itemsets.shop)) == (AB, {2})
     shutil.copytree(tmp_path / "t" / "shop=2", tmp_path / "elsewhere")
     (tmp_path / "t" / "shop=3").symlink_to(tmp_path / "elsewhere")
