@@ -14,6 +14,8 @@ from sqlmine.packings.pair_codes import PairCodes
 _COUNTERS, _SHARED_COUNTERS = 2**20 - 2, 2**22 - 3
 # What it costs to list a pair, and to count it in a hash table, in the time of one counter or one line of a pass.
 _PAIR_COST, _HASH_COST = 3, 20
+# Many groups would each add slabs, and so statements.
+_MOST_SLABS_OF_GROUPS = 12
 
 
 class Slab(NamedTuple):
@@ -38,7 +40,10 @@ def slabs(shortlist: Shortlist) -> list[Slab]:
         plan, cost = shared, own
     for slab in _exact_slabs(shortlist):
         exact.append(slab)
-        if (cost := cost - lengths.lines - slab.counters) < 0:
+        are_too_many = (
+            len(exact) > _MOST_SLABS_OF_GROUPS and shortlist.extent.cutoff > shortlist.gathered.width
+        )
+        if (cost := cost - lengths.lines - slab.counters) < 0 or are_too_many:
             return plan
     return exact
 
