@@ -11,7 +11,7 @@ from sqlmine.association.counting.lengths import Lengths
 from sqlmine.association.factorials import P_SLACK, log_factorials
 from sqlmine.association.keywords import SubstitutesCall
 from sqlmine.association.result import Substitutes
-from sqlmine.engines.expressions import cast, column, columns, combined, named
+from sqlmine.engines.expressions import case, cast, column, columns, combined, named
 from sqlmine.engines.queries import Query, Relation, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import BudgetError, SqlmineError, counted
@@ -90,7 +90,10 @@ def _likely_pairs(
         )
     near = query("association/substitutes/pair_items", items=items)
     if baskets.lines.shape == "wide":
-        near = query("association/substitutes/across_columns", pairs=near, items=gathered.items)
+        with_a_sign = [each.name for each in baskets.lines.source.columns if "=" in each.name]
+        starts = ((sql("STARTS_WITH(item, $start)", start=f"{name}="), name) for name in with_a_sign)
+        name = case(starts, sql("SPLIT_PART(item, '=', 1)"))
+        near = query("association/substitutes/across_columns", pairs=near, items=gathered.items, column=name)
     pairs = workspace.store(near)
     names = columns(f"v{number}" for number in range(_BLOCK))
     block = {"width": _BLOCK, "numbers": list(range(_BLOCK)), "names": names}

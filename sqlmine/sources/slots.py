@@ -40,7 +40,7 @@ class Headings(NamedTuple):
     keys: list[str]
     #: May be keys or slots.
     suspects: list[str]
-    #: Those of them that are in no series, beside slots such as Item 1 and Item 2; and those that are in that one.
+    #: Those that are in no series, beside slots such as Item 1 and Item 2; and the first, if it is such a slot.
     unnumbered: list[str]
     in_series: list[str]
 
@@ -53,7 +53,11 @@ class Headings(NamedTuple):
         series = {stem: size for stem, size in Counter(stem for _, stem in stems).items() if size > 1}
         main = max(series, key=lambda stem: (names.is_named_like_an_item(stem), series[stem]), default=None)
         unnumbered = [name for name, stem in stems if series and stem not in series]
-        keys += filter(names.BASKET_NOUN.fullmatch, unnumbered)
+        keys += [
+            name
+            for name, _ in stems
+            if series and names.BASKET_NOUN.fullmatch(name) and headed.count(name) == 1
+        ]
         first = [name for name, _ in stems[:1] if headed.count(name) == 1]
         others = [name for name, stem in stems if stem != main and headed.count(name) == 1]
         if len(others) > _FEW_HEADINGS:
@@ -85,7 +89,8 @@ def keys_among(
         if name not in filled or len(filled) == 1:
             continue
         signs = _signs(name, filled, headings, asked)
-        if _UNIQUE in signs and signs[1:] and not names.is_named_like_an_item(name):
+        is_named_like_a_slot = name in headings.in_series or names.is_named_like_an_item(name)
+        if _UNIQUE in signs and signs[1:] and not is_named_like_a_slot:
             keys.append(name)
             del filled[name]
         elif signs[1:]:

@@ -146,9 +146,9 @@ def test_an_item_in_two_categories_gives_its_pair_once():
 
 
 def test_two_values_of_one_column_are_no_substitutes(db):
-    rows = pd.DataFrame({"plan": [*"ab"] * 50, "region": [*"xy"] * 50})
+    rows = pd.DataFrame({"n>=1": [*"ab"] * 50, "n>=2": [*"xy"] * 50})
     pairs = sqlmine.substitutes(rows, con=db.con, into="s", shape="wide").pairs
-    assert [*map(list, pairs["items"])] == [["plan=a", "region=y"], ["plan=b", "region=x"]]
+    assert [*map(list, pairs["items"])] == [["n>=1=a", "n>=2=y"], ["n>=1=b", "n>=2=x"]]
 
 
 def test_the_command(tmp_path, monkeypatch):

@@ -21,6 +21,7 @@ from sqlmine.sources.baskets.shapes import open_lines
 from sqlmine.sources.baskets.vocabulary import Vocabulary
 from sqlmine.sources.columns import binary_text, find, items_of, plain_column
 from sqlmine.sources.conforming import Known
+from sqlmine.sources.identifiers import BASKET_KEY, is_given
 
 
 class Meeting(NamedTuple):
@@ -44,15 +45,8 @@ def read_again(
     if with_popular and "popular" not in result.run.tables:
         raise SqlmineError("These rules were stored without their baskets' commonest items. Mine them again.")
     with result.reading():
-        aside = [
-            name
-            for role in ("customer", "sums", "exclude")
-            for name in names(result.run.parameters.get(role))
-        ]
-        aside += result.run.summary.get("left_out", [])
-        layout = replace(
-            BasketColumns.of(_layout(call, result.run), result.by), customer=customer, ignored=aside
-        )
+        layout = BasketColumns.of(_layout(call, result.run), result.by)
+        layout = replace(layout, customer=customer, ignored=_ignored(result.run, layout.shape))
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         categories = None
         if "hierarchy" in result.run.tables:
@@ -79,6 +73,19 @@ def _layout(call: RecountCall, run: Run) -> BasketKeywords:
     shape = run.parameters.get("shape", run.summary["shape"])
     is_open = not (given.get("shape") or given.get("item")) and shape in ("wide", "one-hot", "ragged")
     return BasketKeywords(**given | ({"shape": shape} if is_open else {}))
+
+
+def _ignored(run: Run, shape: str | None) -> list[str]:
+    """The mined columns that made no items. A basket's key, or a column with no name, is told afresh."""
+    if shape not in (None, run.parameters.get("shape", run.summary["shape"])):
+        return []
+    keys = [
+        name for name in run.summary.get("left_out", []) if is_given(name) and not BASKET_KEY.fullmatch(name)
+    ]
+    return [
+        *keys,
+        *(name for role in ("customer", "sums", "exclude") for name in names(run.parameters.get(role))),
+    ]
 
 
 def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:

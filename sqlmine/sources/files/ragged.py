@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -94,17 +94,23 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
     """A header names a key or numbers its slots, as in Item 1, Item 2; and no basket below has items like those."""
     if not rows[1:]:
         return
-    forms = {cell: re.sub(r"\d+", "#", cell) for cell in rows[0]}
-    times = Counter(forms.values())
+    numbers = defaultdict[str, list[int]](list)
+    for cell in rows[0]:
+        numbers[re.sub(r"\d+", "#", cell)] += map(int, re.findall(r"\d{1,9}", cell)[-1:])
     below = {
         re.sub(r"\d+", "#", cell) for cell in {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
     }
-    for cell, form in forms.items():
+    for cell in rows[0]:
+        own = numbers[form := re.sub(r"\d+", "#", cell)]
         # Textbooks have baskets such as I1, I2.
-        stem = r".*#" if times[form] > 2 or len(rows) > MANY else r"(|[VX]|.{2,})#"
-        if form not in below and (
-            BASKET_KEY.fullmatch(cell) or (times[form] > 1 and re.fullmatch(stem, form))
-        ):
+        stem = r".*#" if len(own) > 2 or len(rows) > MANY else r"(|[VX]|.{2,})#"
+        is_a_series = (
+            own[1:]
+            and own[0] <= 2
+            and own == [*range(own[0], own[0] + len(own))]
+            and re.fullmatch(stem, form)
+        )
+        if form not in below and (is_a_series or BASKET_KEY.fullmatch(cell)):
             raise SqlmineError(
                 f"The file's first line has {cell!r}, which looks like a column's name and not an item. "
                 "Pass `header=True`, and `exclude` for any column that holds no items; or else `header=False`."

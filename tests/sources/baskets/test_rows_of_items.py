@@ -328,9 +328,7 @@ def test_new_rows_of_slots_are_read_as_the_mined_ones(layout):
     assert list(offers.df().recommendation) == ["b"]
 
 
-@pytest.mark.parametrize(
-    "header", ["Basket,Basket 1,Basket 2", "V1,V2,V3", "Draw,N1,N2", "id1,Item 1,Item 2"]
-)
+@pytest.mark.parametrize("header", ["Basket,Basket 1,Basket 2", "Draw,N1,N2", "id1,Item 1,Item 2"])
 def test_a_first_column_of_ids_is_left_out_of_new_rows_too(tmp_path, header):
     text = "".join(f"{n + 5},{1 + n % 2 * 2},{2 + n % 2 * 2}\n" for n in range(30))
     rules = sqlmine.association_rules(
@@ -353,6 +351,34 @@ def test_a_first_column_of_ids_is_left_out_of_new_rows_too(tmp_path, header):
 def test_a_column_beside_the_slots_is_never_mined_in_silence(tmp_path, text):
     notes = mine(File(saved(tmp_path, "t.csv", text), header=True), **RAGGED)[1].notes
     assert notes[0].startswith(f"Took the values of {text.partition(',')[0]!r}")
+
+
+def test_a_numbered_slot_whose_values_never_repeat_is_asked_about():
+    with pytest.raises(sqlmine.SqlmineError, match="'V1' may hold no items"):
+        mine(pd.DataFrame({"V1": range(30), "V2": "a", "V3": "b"}), **RAGGED)
+
+
+@pytest.mark.parametrize("line", ["milk,501,505,bread", "iPhone 14,iPhone 15,milk", "A2,A1,milk"])
+def test_items_with_numbers_in_them_are_no_header(tmp_path, line):
+    assert mine(saved(tmp_path, "t.csv", f"{line}\n" + "tea\n" * 40), **RAGGED)[1].summary["baskets"] == 41
+
+
+def test_what_was_left_out_of_the_mined_rows_takes_nothing_from_plain_baskets(tmp_path):
+    slots = File(saved(tmp_path, "t.csv", ",p1,p2\n0,a,b\n"), header=True)
+    flags = pd.DataFrame({"bag": [1], "a": 1, "b": 1})
+    for rules in (
+        sqlmine.association_rules(slots, **RAGGED),
+        sqlmine.association_rules(flags, exclude="bag"),
+    ):
+        assert list(
+            rules.evaluate(saved(tmp_path, "new.csv", "bag,a,b\na,b\n"), **RAGGED).rules["count"]
+        ) == [2, 2]
+
+
+def test_a_key_that_repeats_in_new_rows_is_asked_about_too():
+    rows = pd.DataFrame({"order_id": [1, 2], "p1": "a", "p2": "b"})
+    with pytest.raises(sqlmine.SqlmineError, match="pass it as `basket`"):
+        sqlmine.association_rules(rows, **RAGGED).recommend(rows.assign(order_id=1))
 
 
 def test_slots_of_rare_codes_are_no_keys():
