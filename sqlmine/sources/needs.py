@@ -31,6 +31,8 @@ class Slots(NamedTuple):
     split: str | None = None
     #: Whether the rows are to meet stored rules. They may be too few to share a value.
     are_new: bool = False
+    #: Some that the mined slots had beside them. A first line with one of these is a header.
+    headings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

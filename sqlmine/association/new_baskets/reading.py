@@ -46,7 +46,7 @@ def read_again(
         raise SqlmineError("These rules were stored without their baskets' commonest items. Mine them again.")
     with result.reading():
         layout = BasketColumns.of(_layout(call, result.run), result.by)
-        layout = replace(layout, customer=customer, ignored=_ignored(result.run, layout.shape))
+        layout = _like_the_mined(replace(layout, customer=customer), result.run)
         lines = open_lines(workspace, call.source, layout, _vocabulary(workspace, result))
         categories = None
         if "hierarchy" in result.run.tables:
@@ -75,17 +75,13 @@ def _layout(call: RecountCall, run: Run) -> BasketKeywords:
     return BasketKeywords(**given | ({"shape": shape} if is_open else {}))
 
 
-def _ignored(run: Run, shape: str | None) -> list[str]:
-    """The mined columns that made no items. A basket's key, or a column with no name, is told afresh."""
-    if shape not in (None, run.parameters.get("shape", run.summary["shape"])):
-        return []
-    keys = [
-        name for name in run.summary.get("left_out", []) if is_given(name) and not BASKET_KEY.fullmatch(name)
-    ]
-    return [
-        *keys,
-        *(name for role in ("customer", "sums", "exclude") for name in names(run.parameters.get(role))),
-    ]
+def _like_the_mined(layout: BasketColumns, run: Run) -> BasketColumns:
+    """Columns that made no items make none now. A basket's key, or a column with no name, is told afresh."""
+    named = [name for role in ("customer", "sums", "exclude") for name in names(run.parameters.get(role))]
+    left_out = run.summary.get("left_out", [])
+    keys = [name for name in left_out if is_given(name) and not BASKET_KEY.fullmatch(name)]
+    headings = [*named, *left_out] if run.parameters.get("shape") == "ragged" else []
+    return replace(layout, ignored=[*named, *keys], headings=headings)
 
 
 def _vocabulary(workspace: Workspace, result: Result) -> Vocabulary:

@@ -27,6 +27,7 @@ class BasketColumns:
     category: str | None = None
     #: Columns that made no items in the mined rows, and need not be in these.
     ignored: Sequence[str] = ()
+    headings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.item and (self.columns or self.exclude or self.shape in _BY_ROWS):
@@ -70,6 +71,6 @@ class BasketColumns:
             amounts=self.sums,
             shape=None if self.item else self.shape if self.shape in _BY_ROWS else "unknown",
             wants_text_items=bool(self.split or (mined and mined.items.column.kind is Kind.TEXT)),
-            slots=Slots(bool(self.basket), self.by, self.split, are_new=bool(mined)),
+            slots=Slots(bool(self.basket), self.by, self.split, bool(mined), self.headings),
             ignored=self.ignored,
         )

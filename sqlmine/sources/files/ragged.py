@@ -18,7 +18,7 @@ from sqlmine.sources.columns import find, names_among, trimmed, unless_among
 from sqlmine.sources.files.delimited import LONGEST_LINE, Text, check_categorical, open_quote, rows_of
 from sqlmine.sources.files.layout import HINT, SEPARATORS, Layout
 from sqlmine.sources.files.transcoding import Copy
-from sqlmine.sources.identifiers import BASKET_KEY, filled_in, is_given
+from sqlmine.sources.identifiers import BASKET_KEY, filled_in, is_given, is_named_like_an_item
 from sqlmine.sources.needs import LISTED, Needs, Rows, untyped
 from sqlmine.sources.slots import Headings, keys_among
 from sqlmine.sources.strays import MANY
@@ -70,7 +70,7 @@ def _laid_out(copy: Copy, delimiter: str, head: str, needs: Needs) -> Text:
         rows = [[cell.strip() for cell in row if cell or delimiter != " "] for row in lines]
     first = next((position for position, row in enumerate(rows) if any(row)), 0)
     is_named = bool(needs.with_a_role or needs.exclude or needs.values)
-    is_named |= bool(rows and names_among(untyped(rows[first]), needs.ignored))
+    is_named |= bool(rows and names_among(untyped(filled_in(rows[first])), needs.slots.headings))
     if file.header is None and not is_named:
         _check_is_a_basket(rows[first:])
     has_header = bool(rows) and (is_named if file.header is None else file.header)
@@ -101,20 +101,20 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
         re.sub(r"\d+", "#", cell) for cell in {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
     }
     for cell in rows[0]:
-        own = numbers[form := re.sub(r"\d+", "#", cell)]
-        # Textbooks have baskets such as I1, I2.
-        stem = r".*#" if len(own) > 2 or len(rows) > MANY else r"(|[VX]|.{2,})#"
-        is_a_series = (
-            own[1:]
-            and own[0] <= 2
-            and own == [*range(own[0], own[0] + len(own))]
-            and re.fullmatch(stem, form)
-        )
-        if form not in below and (is_a_series or BASKET_KEY.fullmatch(cell)):
+        form = re.sub(r"\d+", "#", cell)
+        if form not in below and (_is_a_series(form, numbers[form], len(rows)) or BASKET_KEY.fullmatch(cell)):
             raise SqlmineError(
                 f"The file's first line has {cell!r}, which looks like a column's name and not an item. "
                 "Pass `header=True`, and `exclude` for any column that holds no items; or else `header=False`."
             )
+
+
+def _is_a_series(form: str, numbers: list[int], lines: int) -> bool:
+    """Two numbered items are common, such as iPhone 14 and iPhone 15, or a textbook's I1 and I2."""
+    if len(numbers) < 2 or min(numbers) > 2 or not form.endswith("#"):
+        return False
+    is_named = lines > MANY or re.fullmatch(r"(|[VX]|.{2,})#", form)
+    return len(numbers) > 2 or is_named_like_an_item(form) or bool(is_named and numbers[1] == numbers[0] + 1)
 
 
 def _without_keys(workspace: Workspace, texts: Sequence[Text], needs: Needs) -> Rows:

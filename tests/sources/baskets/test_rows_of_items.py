@@ -328,7 +328,17 @@ def test_new_rows_of_slots_are_read_as_the_mined_ones(layout):
     assert list(offers.df().recommendation) == ["b"]
 
 
-@pytest.mark.parametrize("header", ["Basket,Basket 1,Basket 2", "Draw,N1,N2", "id1,Item 1,Item 2"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Basket,Basket 1,Basket 2",
+        "Draw,N1,N2",
+        ",p1,p2",
+        "Unnamed: 0,p1,p2",
+        "order_id,p1,p2",
+        "id1,Item 1,Item 2",
+    ],
+)
 def test_a_first_column_of_ids_is_left_out_of_new_rows_too(tmp_path, header):
     text = "".join(f"{n + 5},{1 + n % 2 * 2},{2 + n % 2 * 2}\n" for n in range(30))
     rules = sqlmine.association_rules(
@@ -375,6 +385,11 @@ def test_what_was_left_out_of_the_mined_rows_takes_nothing_from_plain_baskets(tm
         ) == [2, 2]
 
 
+def test_the_customer_is_no_item_in_new_rows_of_another_shape():
+    rules = sqlmine.association_rules(frame(["ab"]).assign(who="p"), **LONG, customer="who")
+    assert list(rules.recommend(pd.DataFrame({"who": ["u"], "a": 1}), **ONE_HOT).df().recommendation) == ["b"]
+
+
 def test_a_key_that_repeats_in_new_rows_is_asked_about_too():
     rows = pd.DataFrame({"order_id": [1, 2], "p1": "a", "p2": "b"})
     with pytest.raises(sqlmine.SqlmineError, match="pass it as `basket`"):
@@ -388,7 +403,10 @@ def test_slots_of_rare_codes_are_no_keys():
     assert len(mine(rows, max_length=1, **RAGGED)[0]) == 90
 
 
-@pytest.mark.parametrize("header", ["Item 1,Item 2,", "Item 1,Item 2,Total", "Date,N1,N2,N3", "TID,Items"])
+@pytest.mark.parametrize(
+    "header",
+    ["Item 1,Item 2,", "Item 1,Item 2,Total", "Date,N1,N2,N3", "TID,Items", "Item1,Item3", "Q1_1,Q2_1,Q3_1"],
+)
 def test_other_headers_are_not_taken_for_a_basket(tmp_path, header):
     with pytest.raises(sqlmine.SqlmineError, match="`header=True`"):
         mine(saved(tmp_path, "t.csv", f"{header}\n1,2\n"), **RAGGED)
