@@ -105,6 +105,9 @@ def where(step: str, rows: Relation, test: Sql) -> Query:
 
 
 def limited(rows: Query, most: int) -> Query:
+    """Spark takes no limit beyond an INT. So large a one is a budget, which the rows are counted against anyway."""
+    if most >= 2**31:
+        return rows
     return inline(rows.step, "SELECT * FROM $rows AS t LIMIT $most", rows=rows, most=most)
 
 

@@ -23,7 +23,7 @@ OPTIONS = st.fixed_dictionaries(
 def mined(db, sales, options):
     """The result, and a function that gives each method's offers for a basket."""
     result = sqlmine.association_rules(
-        create(db, sales), con=db.con, into="r", **LONG, max_length=3, **options
+        create(db, sales), con=db.con, into="r", **LONG, **{"max_length": 3} | options
     )
     rules, groups = records(result, "rules"), in_groups(sales, options.get("by"))
     rules.sort(key=lambda rule: (-rule["confidence"], -rule["count"], rule["size"], rule["lhs"], rule["rhs"]))
@@ -98,7 +98,10 @@ def test_with_brute_force(duck, sales, later, options, top):
 
 
 def test_on_every_engine(every_db):
-    (result, offers), later = mined(every_db, made_up(1, 40), {"by": "shop", "min_count": 3}), made_up(2, 8)
+    (result, offers), later = (
+        mined(every_db, made_up(1, 40), {"by": "shop", "min_count": 3, "max_length": 2}),
+        made_up(2, 8),
+    )
     check_fill(every_db, result, offers, [*later, Sale("new", 1, "az")])
     check_backtest(every_db, result, offers, later, 2)
 

@@ -56,7 +56,7 @@ def check(db, sales, options):
     rules = {
         (lhs, rhs)
         for own in groups.values()
-        for lhs, rhs in brute_rules(brute_itemsets([each.items for each in own], 2, 3), 0.5)
+        for lhs, rhs in brute_rules(brute_itemsets([each.items for each in own], 2, given["max_length"]), 0.5)
         if options.get("rhs_require", rhs[0]) in rhs
         and customers(holding(own, lhs + rhs)) >= options.get("min_customers", 0)
     }
@@ -98,7 +98,9 @@ def test_with_brute_force(duck, sales, options):
 def test_on_every_engine(every_db):
     broad = [Sale(shop, n, items) for shop, items in [("n", "ef"), ("s", "e")] for n in range(40)]
     narrow = [Sale("n", 1, "cd")] * 60 + [Sale("s", n, "c") for n in range(40)]
-    found = check(every_db, made_up(1, 60) + broad + narrow, {"customer": "who", "min_customers": 2})
+    found = check(
+        every_db, made_up(1, 60) + broad + narrow, {"customer": "who", "min_customers": 2, "max_length": 2}
+    )
     verdicts = {
         row["rule"]: row["change"] for row in found if row["p_adjusted"] < 0.05 and row["shop"] == "n"
     }

@@ -65,10 +65,11 @@ def test_recommend_and_evaluate(duck, sales, later, options):
     check_use(duck, sales, later[:4], options)
 
 
-def test_on_every_engine(every_db):
-    assert check_use(every_db, made_up_sales(1, 30), made_up_sales(2, 6), {"by": "shop"})
+def test_in_groups(db):
+    """Spark recommends in test_backtest.py, evaluates in test_new_data.py and sweeps in test_thresholds.py."""
+    assert check_use(db, made_up_sales(1, 30), made_up_sales(2, 6), {"by": "shop"})
     swept = sqlmine.sweep(
-        "sales", con=every_db.con, into="s", **LONG, by="shop", max_length=2, min_count=[1, 9], min_interest=1
+        "sales", con=db.con, into="s", **LONG, by="shop", max_length=2, min_count=[1, 9], min_interest=1
     )
     assert list(swept.sweep.classic_rules > 0) == [True, True, False, False]
 

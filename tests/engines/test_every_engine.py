@@ -45,7 +45,7 @@ def test_awkward_names_and_values(every_db):
 def test_many_items_from_a_frame(every_db):
     baskets = themed_baskets(1, 1_500, 4_000, hubs=1)
     with sqlmine.frequent_itemsets(
-        frame(baskets), con=every_db.con, **LONG, min_count=2, max_length=3
+        frame(baskets), con=every_db.con, **LONG, min_count=2, max_length=3, max_itemsets=2**40
     ) as result:
         assert itemsets_of(result) == brute_itemsets(baskets, 2, 3)
 

@@ -78,7 +78,7 @@ def test_on_spark(spark):
     written = "day <= '2024-01-01' AND share <= 0.1 => 007; ELSE b"
     model = sqlmine.rule_set(old, con=spark.con, into="m", target="code", rules=written)
     assert model.evaluate(new, into="e").accuracy == 1
-    rules = sqlmine.association_rules(old, con=spark.con, into="r", shape="wide", by="day")
+    rules = sqlmine.association_rules(old, con=spark.con, into="r", shape="wide", by="day", min_count=1)
     assert list(rules.evaluate(new, into="e").rules["count"]) == [1, 1]
 
 
