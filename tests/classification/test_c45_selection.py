@@ -19,9 +19,9 @@ def errors(rules, default, rows):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_rule_that_stays_does_harm(db, seed):
+def test_no_rule_that_stays_does_harm(duck, seed):
     rows = planted(500, seed=seed, noise=0.45)
-    with sqlmine.c45_rules(db.create("t", PLANTED_COLUMNS, rows), con=db.con, target="y") as model:
+    with sqlmine.c45_rules(duck.create("t", PLANTED_COLUMNS, rows), con=duck.con, target="y") as model:
         *rules, default = model.rule_list.rules
     records = [dict(zip(PLANTED_COLUMNS, row, strict=True)) for row in rows]
     without_each = [errors([*rules[:n], *rules[n + 1 :]], default.label, records) for n in range(len(rules))]

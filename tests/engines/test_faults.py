@@ -85,24 +85,20 @@ def inject_at_every_statement(db, job, way, *, inside):
 
 
 EACH_WAY = [("after", False), ("after", True), ("instead", False), ("instead", True)]
+# The time grows with the square of a job's statements, so the long job takes two of the ways.
+CASES = [*(("predict", *how) for how in EACH_WAY), ("rules", "after", False), ("rules", "instead", True)]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "way", "inside"),
-    [
-        *((name, *how) for name in ("rules", "predict") for how in EACH_WAY),
-        ("one_r", "after", False),
-        ("reducts", "after", False),
-    ],
+    ("name", "way", "inside"), [*CASES, ("one_r", "after", False), ("reducts", "after", False)]
 )
 def test_a_fault_at_each_statement_on_duckdb(duck, name, way, inside):
     assert inject_at_every_statement(duck, JOBS[name], way, inside=inside) > 20
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("way", "inside"), EACH_WAY)
-@pytest.mark.parametrize("name", ["rules", "predict"])
+@pytest.mark.parametrize(("name", "way", "inside"), CASES)
 def test_a_fault_at_each_statement_on_postgres(postgres, name, way, inside):
     assert inject_at_every_statement(postgres, JOBS[name], way, inside=inside) > 15
 

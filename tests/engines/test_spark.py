@@ -77,7 +77,10 @@ def in_a_process_of_its_own(function, *arguments):
 def on_a_cluster_through_connect(client):
     """Two executor processes, reached by an sc:// URL."""
     port, baskets = servers.free_port(), ["ab", "ab", "c"]
-    with servers.spark_session("local-cluster[2,1,1024]", **servers.connect_server_settings(port)) as session:
+    quick_start = servers.SMALL_JOBS["spark.driver.extraJavaOptions"]
+    settings = {f"spark.{part}.extraJavaOptions": quick_start for part in ("driver", "executor")}
+    settings |= servers.connect_server_settings(port)
+    with servers.spark_session("local-cluster[2,1,1024]", **settings) as session:
         session.createDataFrame(lines(baskets), "basket INT, item STRING").write.saveAsTable("lines")
         line = f"itemsets lines --db sc://127.0.0.1:{port} --into r --basket basket --item item"
         subprocess.run([client, "-m", "sqlmine", *line.split()], check=True)
