@@ -8,9 +8,10 @@ from sqlmine.association.selection.filters import Found, with_groups
 from sqlmine.association.selection.options import Selection
 from sqlmine.association.selection.sums import sum_columns
 from sqlmine.engines.expressions import all_of, column, columns
-from sqlmine.engines.queries import Relation, Table, query, select, sql, union_all
+from sqlmine.engines.queries import Relation, Table, query, select, union_all
 from sqlmine.engines.workspace import Workspace
 from sqlmine.sources.baskets.coding import same_item
+from sqlmine.sources.baskets.lookups import is_no_category
 
 _POPULAR = 100
 
@@ -44,9 +45,6 @@ def stage_popular(
 ) -> None:
     """For filling a short list of offers. However high the threshold, there are enough of them."""
     baskets, lines = itemsets.baskets, itemsets.baskets.lines
-    tests = [constraints.may_be_offered("p")]
-    if categories:
-        tests.append(sql("p.item NOT IN (SELECT category FROM $categories AS h)", categories=categories))
     popular = query(
         "association/tables/popular",
         frequent=itemsets.levels[0].itemsets,
@@ -58,6 +56,6 @@ def stage_popular(
         same_item=same_item(lines, nullable=False),
         groups=baskets.groups,
         by=baskets.group_columns(),
-        is_offered=all_of(tests),
+        is_offered=all_of([constraints.may_be_offered("p"), is_no_category(column("item", "p"), categories)]),
     )
     workspace.stage("popular", popular)

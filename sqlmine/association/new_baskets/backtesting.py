@@ -6,10 +6,11 @@ from sqlmine.association.keywords import BacktestCall
 from sqlmine.association.matching import recoded, spelt_items, with_rows
 from sqlmine.association.new_baskets.reading import Meeting
 from sqlmine.association.new_baskets.recommending import offers_for
-from sqlmine.engines.expressions import columns
+from sqlmine.engines.expressions import column, columns
 from sqlmine.engines.queries import Query, Table, inline, query, sql
 from sqlmine.engines.workspace import Workspace
 from sqlmine.errors import SqlmineError
+from sqlmine.sources.baskets.lookups import is_no_category
 from sqlmine.sources.chance import mixed
 from sqlmine.sources.columns import refuse_collisions
 
@@ -21,9 +22,7 @@ def hit_rates(workspace: Workspace, met: Meeting, call: BacktestCall) -> Query:
         raise SqlmineError(
             "No basket has two items, so there is none to hide. Check `basket`, `item` and `split`."
         )
-    is_an_item = (
-        sql("o.item NOT IN (SELECT category FROM $t AS h)", t=met.categories) if met.categories else True
-    )
+    is_an_item = is_no_category(column("item", "o"), met.categories)
     shown = met._replace(baskets=with_rows(met.baskets, rows))
     offers = offers_for(workspace, shown, call, fills=False, is_offered=is_an_item)
     common = {"ranked": offers.ranked, "offers": offers.listed, "top": call.top}

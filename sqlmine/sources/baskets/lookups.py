@@ -72,6 +72,12 @@ def with_categories(workspace: Workspace, lines: Lines, categories: Relation) ->
     return replace(lines, rows=rows, has_named_items=True)
 
 
+def is_no_category(item: Sql, categories: Table | None) -> Sql:
+    if not categories:
+        return sql("TRUE")
+    return sql("$item NOT IN (SELECT category FROM $categories AS h)", item=item, categories=categories)
+
+
 def read_names(workspace: Workspace, source: object) -> Table:
     """The columns `item` and `name`, with one row for each item."""
     relation, (item, name, *others) = _open(workspace, "names", source)

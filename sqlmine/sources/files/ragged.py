@@ -96,17 +96,22 @@ def _check_is_a_basket(rows: list[list[str]]) -> None:
         return
     numbers = defaultdict[str, list[int]](list)
     for cell in rows[0]:
-        numbers[re.sub(r"\d+", "#", cell)] += map(int, re.findall(r"\d{1,9}", cell)[-1:])
-    below = {
-        re.sub(r"\d+", "#", cell) for cell in {cell for row in rows[1:] for cell in row[not rows[0][0] :]}
-    }
-    for cell in rows[0]:
-        form = re.sub(r"\d+", "#", cell)
-        if form not in below and (_is_a_series(form, numbers[form], len(rows)) or BASKET_KEY.fullmatch(cell)):
+        numbers[_form(cell)] += map(int, re.findall(r"\d{1,9}", cell)[-1:])
+    series = {form for form, own in numbers.items() if _is_a_series(form, own, len(rows))}
+    headings = [cell for cell in rows[0] if _form(cell) in series or BASKET_KEY.fullmatch(cell)]
+    if not headings:
+        return
+    below = set(map(_form, {cell for row in rows[1:] for cell in row[not rows[0][0] :]}))
+    for cell in headings:
+        if _form(cell) not in below:
             raise SqlmineError(
                 f"The file's first line has {cell!r}, which looks like a column's name and not an item. "
                 "Pass `header=True`, and `exclude` for any column that holds no items; or else `header=False`."
             )
+
+
+def _form(cell: str) -> str:
+    return re.sub(r"\d+", "#", cell)
 
 
 def _is_a_series(form: str, numbers: list[int], lines: int) -> bool:
