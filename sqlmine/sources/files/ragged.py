@@ -70,13 +70,22 @@ def _laid_out(copy: Copy, delimiter: str, head: str, needs: Needs) -> Text:
         rows = [[cell.strip() for cell in row if cell or delimiter != " "] for row in lines]
     first = next((position for position, row in enumerate(rows) if any(row)), 0)
     is_named = bool(needs.with_a_role or needs.exclude or needs.values)
-    is_named |= bool(rows and names_among(untyped(filled_in(rows[first])), needs.slots.headings))
+    is_named |= bool(needs.slots.headings and rows) and _is_headed_as_before(
+        rows[first:], needs.slots.headings
+    )
     if file.header is None and not is_named:
         _check_is_a_basket(rows[first:])
     has_header = bool(rows) and (is_named if file.header is None else file.header)
     header = rows[first] if has_header else [""] * max(map(len, rows), default=0)
     names = filled_in(header)
     return Text(copy, delimiter, Layout(names, skip + (first + 1) * has_header, 0))
+
+
+def _is_headed_as_before(rows: list[list[str]], headings: Sequence[str]) -> bool:
+    """A blank first cell is a saved index's heading only above a different value in every row."""
+    starts = [row[0] for row in rows[1:] if any(row)]
+    has_an_index = bool(starts) and all(starts) and len(set(starts)) == len(starts)
+    return bool(names_among(untyped(filled_in(rows[0]) if has_an_index else rows[0]), headings))
 
 
 def _delimiter(head: str) -> str:

@@ -385,6 +385,14 @@ def test_what_was_left_out_of_the_mined_rows_takes_nothing_from_plain_baskets(tm
         ) == [2, 2]
 
 
+@pytest.mark.parametrize("text", [",a,b\n", ",a,b\n,b,a\na,b\n", ",a,b\na,b\na,b\n"])
+def test_a_blank_first_cell_with_no_index_below_starts_a_basket(tmp_path, text):
+    rules = sqlmine.association_rules(
+        File(saved(tmp_path, "t.csv", ",p1,p2\n0,a,b\n"), header=True), **RAGGED
+    )
+    assert list(rules.evaluate(saved(tmp_path, "new.csv", text)).rules["count"]) == [text.count("\n")] * 2
+
+
 def test_the_customer_is_no_item_in_new_rows_of_another_shape():
     rules = sqlmine.association_rules(frame(["ab"]).assign(who="p"), **LONG, customer="who")
     assert list(rules.recommend(pd.DataFrame({"who": ["u"], "a": 1}), **ONE_HOT).df().recommendation) == ["b"]
